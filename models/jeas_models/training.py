@@ -1,0 +1,78 @@
+"""Pieces that every recipe shares: LoRA on a frozen base, batches of like length, and checkpoints."""
+
+from __future__ import annotations
+
+import json
+import random
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import peft
+import safetensors.torch
+import torch
+
+T = TypeVar("T")
+
+ADAPTER_FILE, RECORD_FILE, _STATE_FILE = "adapter.safetensors", "training.json", "state.pt"
+
+
+def add_lora(model: torch.nn.Module, layers: str | list[str], rank: int) -> None:
+    """Freeze the model and add adapters of scale 1, so that merging one is `W + B @ A`."""
+    peft.inject_adapter_in_model(peft.LoraConfig(r=rank, lora_alpha=rank, target_modules=layers), model)
+    for module in model.modules():
+        if isinstance(module, peft.tuners.lora.LoraLayer):
+            module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+
+
+def store_frozen_layers_in_bfloat16(model: torch.nn.Module) -> None:
+    """Spare autocast from converting the same weights at every step."""
+    for module in model.modules():
+        if isinstance(module, torch.nn.Linear) and not module.weight.requires_grad:
+            module.weight = torch.nn.Parameter(module.weight.bfloat16(), requires_grad=False)
+
+
+def trained_parameters(model: torch.nn.Module) -> dict[str, torch.nn.Parameter]:
+    return {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
+
+
+def batches_by_length(examples: list[T], size: int, length: Callable[[T], float], rng: random.Random) -> list[list[T]]:
+    ordered = sorted(rng.sample(examples, len(examples)), key=length)
+    return [ordered[start : start + size] for start in range(0, len(ordered), size)]
+
+
+def pad(rows: Sequence[Sequence[int]], value: int) -> torch.Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([[*row, *[value] * (width - len(row))] for row in rows])
+
+
+def warm_up_then_decay(step: int, steps: int) -> float:
+    return min((step + 1) / 40, 1.0, 1.3 * (steps - step) / steps)
+
+
+class Checkpoint:
+    """A run's folder: the state to resume from, the adapter so far, and how it was trained."""
+
+    def __init__(self, folder: Path, model: torch.nn.Module, optimizer: torch.optim.Optimizer, record: dict[str, Any]):
+        self._folder, self._model, self._optimizer, self._record = folder, model, optimizer, record
+        folder.mkdir(parents=True, exist_ok=True)
+
+    def resume(self) -> int:
+        """Load the last saved state, if any, and return the number of steps that it has done."""
+        if not (self._folder / _STATE_FILE).exists():
+            return 0
+        state = torch.load(self._folder / _STATE_FILE, weights_only=True)
+        if state["record"] != self._record:
+            raise SystemExit(f"{self._folder} holds a run with other settings: {state['record']}. Use a new folder.")
+        self._model.load_state_dict(state["parameters"], strict=False)
+        self._optimizer.load_state_dict(state["optimizer"])
+        return int(state["step"])
+
+    def save(self, step: int) -> None:
+        parameters = {name: value.detach() for name, value in trained_parameters(self._model).items()}
+        state = {"record": self._record, "step": step, "parameters": parameters}
+        torch.save(state | {"optimizer": self._optimizer.state_dict()}, partial := self._folder / "partial")
+        partial.replace(self._folder / _STATE_FILE)
+        safetensors.torch.save_file({name.replace(".default", ""): v.half() for name, v in parameters.items()}, partial)
+        partial.replace(self._folder / ADAPTER_FILE)
+        (self._folder / RECORD_FILE).write_text(json.dumps(self._record | {"steps": step}, indent=2), encoding="utf-8")

@@ -68,7 +68,9 @@ def read_pairs(path: Path) -> list[Pair]:
 
 _LABEL = re.compile(r"^(?:Table|Figure|Fig\.|Algorithm) ?\d+ ?[:.] ")
 _DRAFT_LABEL = re.compile(r"^(?:[A-Za-z.]+ ?){1,2}\d+ ?[:.;] ?")
-_PDF_DEBRIS = re.compile(r"[a-z]- (?!and|or|to)[a-z]|\b[B-HJ-Z] [A-Z]{2,}|^\d+ [A-Z]|^(?:[A-Z][a-z]+ )+(?:We|The|In|To) ")
+_PDF_DEBRIS = re.compile(
+    r"[a-z]- (?!and|or|to)[a-z]|\b[B-HJ-Z] [A-Z]{2,}|^\d+ [A-Z]|^(?:[A-Z][a-z]+ )+(?:We|The|In|To) "
+)
 
 
 def smith_pairs(path: Path) -> Iterator[Pair]:

@@ -1,9 +1,11 @@
-"""Pieces that every recipe shares: LoRA on a frozen base, batches of like length, and checkpoints."""
+"""Pieces that every recipe shares: LoRA on a frozen base, batches of like length, checkpoints and the loop."""
 
 from __future__ import annotations
 
 import json
 import random
+import re
+import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -12,9 +14,12 @@ import peft
 import safetensors.torch
 import torch
 
+from jeas.inference.manifest import ADAPTER_FILE
+
 T = TypeVar("T")
 
-ADAPTER_FILE, RECORD_FILE, _STATE_FILE = "adapter.safetensors", "training.json", "state.pt"
+IGNORED = -100  # The label that torch's losses skip.
+RECORD_FILE, _STATE_FILE = "training.json", "state.pt"
 
 
 def add_lora(model: torch.nn.Module, layers: str | list[str], rank: int) -> None:
@@ -23,6 +28,19 @@ def add_lora(model: torch.nn.Module, layers: str | list[str], rank: int) -> None
     for module in model.modules():
         if isinstance(module, peft.tuners.lora.LoraLayer):
             module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
+
+
+def load_with_adapter(model_class: Any, checkpoint: Path, adapter: Path | None) -> Any:
+    """The trained model as torch runs it, with the adapter unmerged."""
+    model = model_class.from_pretrained(checkpoint, dtype=torch.float32)
+    if adapter:
+        weights = safetensors.torch.load_file(adapter)
+        ranks = {name.removesuffix(".lora_A.weight"): len(a) for name, a in weights.items() if ".lora_A." in name}
+        add_lora(model, list(ranks), max(ranks.values()))
+        named = {re.sub(r"(lora_[AB])", r"\1.default", name): weight for name, weight in weights.items()}
+        if unknown := model.load_state_dict(named, strict=False).unexpected_keys:
+            raise ValueError(f"{adapter} does not fit {checkpoint}: {unknown[:3]}")
+    return model.eval()
 
 
 def store_frozen_layers_in_bfloat16(model: torch.nn.Module) -> None:
@@ -76,3 +94,35 @@ class Checkpoint:
         safetensors.torch.save_file({name.replace(".default", ""): v.half() for name, v in parameters.items()}, partial)
         partial.replace(self._folder / ADAPTER_FILE)
         (self._folder / RECORD_FILE).write_text(json.dumps(self._record | {"steps": step}, indent=2), encoding="utf-8")
+
+
+def fit(
+    model: torch.nn.Module,
+    plan: Sequence[T],
+    loss_of: Callable[[T], torch.Tensor],
+    output: Path,
+    record: dict[str, Any],
+    *,
+    bfloat16: bool,
+) -> None:
+    """Take one step on each batch of the plan, from where the run in `output` stopped."""
+    if bfloat16:
+        store_frozen_layers_in_bfloat16(model)
+    parameters = list(trained_parameters(model).values())
+    optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), fused=True)
+    checkpoint = Checkpoint(output, model, optimizer, record)
+    losses, started = [], time.monotonic()
+    for step in range(checkpoint.resume(), len(plan)):
+        optimizer.param_groups[0]["lr"] = record["learning_rate"] * warm_up_then_decay(step, len(plan))
+        with torch.autocast("cpu", enabled=bfloat16):
+            loss = loss_of(plan[step])
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        losses.append(loss.item())
+        if (step + 1) % 50 == 0 or step + 1 == len(plan):
+            checkpoint.save(step + 1)
+            minutes = (time.monotonic() - started) / 60
+            print(f"step {step + 1}/{len(plan)}  loss {sum(losses) / len(losses):.3f}  {minutes:.1f} min", flush=True)
+            losses.clear()

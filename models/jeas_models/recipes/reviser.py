@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import dataclasses
+import math
 import random
-import time
 from pathlib import Path
 from typing import Annotated
 
@@ -18,7 +18,6 @@ from jeas_models.bases import FLAN_T5
 from jeas_models.reviser_data import epochs
 
 Batch = list[tuple[list[int], list[int]]]
-IGNORED = -100
 
 
 @dataclasses.dataclass(frozen=True)
@@ -45,10 +44,18 @@ def plan_batches(data: Path, config: ReviserConfig, tokenizer: T5Tokenizer) -> l
     return plan
 
 
+def loss_of(model: T5ForConditionalGeneration, batch: Batch) -> torch.Tensor:
+    prompts = training.pad([prompt for prompt, _ in batch], START)
+    answers = training.pad([answer for _, answer in batch], training.IGNORED)
+    loss: torch.Tensor = model(prompts, attention_mask=prompts != START, labels=answers, use_cache=False).loss
+    # A fill is a few tokens, so at full weight each would count for many of a sentence's.
+    return loss * min(1.0, math.sqrt(answers.shape[1] / 20))
+
+
 def train(
     data: Path,
     output: Path,
-    config: Annotated[ReviserConfig, cyclopts.Parameter(name="*")] = ReviserConfig(),  # noqa: B008
+    config: Annotated[ReviserConfig, cyclopts.Parameter(name="*")] = ReviserConfig(),
     *,
     bfloat16: bool = True,
 ) -> None:
@@ -59,29 +66,9 @@ def train(
     options = {"dropout_rate": 0.0, "dense_act_fn": "gelu_pytorch_tanh", "attn_implementation": "eager"}
     model = T5ForConditionalGeneration.from_pretrained(FLAN_T5.folder(), **options)
     training.add_lora(model, ["q", "k", "v", "o", "wi_0", "wi_1", "wo"], config.rank)
-    if bfloat16:
-        training.store_frozen_layers_in_bfloat16(model)
-    parameters = list(training.trained_parameters(model).values())
-    optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), fused=True)
-    checkpoint = training.Checkpoint(output, model, optimizer, dataclasses.asdict(config))
-
-    losses, started = [], time.monotonic()
-    for step in range(checkpoint.resume(), len(plan)):
-        optimizer.param_groups[0]["lr"] = config.learning_rate * training.warm_up_then_decay(step, len(plan))
-        prompts = training.pad([prompt for prompt, _ in plan[step]], START)
-        answers = training.pad([answer for _, answer in plan[step]], IGNORED)
-        with torch.autocast("cpu", enabled=bfloat16):
-            loss = model(prompts, attention_mask=prompts != START, labels=answers, use_cache=False).loss
-        # A fill is a few tokens, so at full weight each would count for many of a sentence's.
-        (loss * min(1.0, (answers.shape[1] / 20) ** 0.5)).backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-        if (step + 1) % 50 == 0 or step + 1 == len(plan):
-            checkpoint.save(step + 1)
-            minutes = (time.monotonic() - started) / 60
-            print(f"step {step + 1}/{len(plan)}  loss {sum(losses[-50:]) / len(losses[-50:]):.3f}  {minutes:.1f} min", flush=True)
+    training.fit(
+        model, plan, lambda batch: loss_of(model, batch), output, dataclasses.asdict(config), bfloat16=bfloat16
+    )
 
 
 if __name__ == "__main__":

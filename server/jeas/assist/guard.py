@@ -9,8 +9,22 @@ from collections.abc import Callable
 from jeas.assist.lexicon import lexicon
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN, WORD
 
-_CARDINALS = "zero one two three four five six seven eight nine ten eleven twelve".split()
-_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
+_CARDINALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
+_ORDINALS = [
+    "zeroth",
+    "first",
+    "second",
+    "third",
+    "fourth",
+    "fifth",
+    "sixth",
+    "seventh",
+    "eighth",
+    "ninth",
+    "tenth",
+    "eleventh",
+    "twelfth",
+]
 _SMALL_NUMBERS = {word: str(value) for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words)}
 _LARGE_NUMBERS = "(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|half|twice"
 _SCALES = "hundred|thousand|million|billion|trillion"
@@ -64,6 +78,10 @@ def _numbers(draft: str, candidate: str) -> bool:
     if old.count(one) != new.count(one) and -new_ones <= new.count(one) - old.count(one) <= old_ones:
         old, new = ([quantity for quantity in side if quantity != one] for side in (old, new))
     return old != new
+
+
+def states_a_number(text: str) -> bool:
+    return bool(_quantities(text)[0])
 
 
 def _negation(draft: str, candidate: str) -> bool:

@@ -11,7 +11,7 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-LEXICON_FILE = Path(__file__).parent.parent / "packs" / "lexicon" / "words.tsv.gz"
+LEXICON_FOLDER = Path(__file__).parent.parent / "packs" / "lexicon"
 _SOUNDS = str.maketrans("rvckqzeiouy", "lbssssaaaaa")  # What Japanese ears and English spelling confuse.
 
 
@@ -64,7 +64,12 @@ class Lexicon:
         return next((other for other, cost in self.corrections(word, 1) if cost < 3), None)
 
 
+def read_table(name: str) -> list[str]:
+    """The fields of one of the lexicon's tables, row after row."""
+    return gzip.decompress((LEXICON_FOLDER / f"{name}.tsv.gz").read_bytes()).decode().split()
+
+
 @functools.cache
 def lexicon() -> Lexicon:
-    fields = gzip.decompress(LEXICON_FILE.read_bytes()).decode().split()
+    fields = read_table("words")
     return Lexicon(dict(zip(fields[::2], map(int, fields[1::2]), strict=True)))

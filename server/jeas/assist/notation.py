@@ -25,6 +25,11 @@ def spell(prose: str) -> str:
     return _PLACEHOLDER.sub(lambda found: spell_placeholder(found[0], next(numbers)), prose)
 
 
+def spell_unnumbered(prose: str) -> str:
+    """For the completer, which only reads placeholders, and whose context must not change as they are counted."""
+    return prose.replace(NOUN, "X").replace(CITATION, "[1]").replace(GAP, "...")
+
+
 def unspell(output: str, draft: str) -> str | None:
     """A model's output as prose; None if it lost, repeated, invented or reordered a placeholder of the draft."""
     if _SPELLED.findall(output) != _SPELLED.findall(spell(draft)):

@@ -12,6 +12,7 @@ _JAPANESE = re.compile(f"[{JAPANESE}]")
 _END = re.compile(
     rf"[.!?]+[\"')\]]*{CITATION}*(?= [\"'(\[]*[A-Z0-9{NOUN}{CITATION}{GAP}]| ?[{JAPANESE}])"
     rf"|[。！？]+[」』）]*|(?<=[{JAPANESE}{NOUN}{CITATION}）)])．|(?<=[{JAPANESE}])\."
+    rf"|(?<={NOUN})(?= (?:The|This|These|We|Our|Let) [a-z{NOUN}])"  # An unknown macro or a display came before.
 )
 _ABBREVIATION = re.compile(
     r"(?<![A-Za-z])(?:(?i:al|approx|ca|cf|ch|chap|def|e\.g|eqn?s?|figs?|i\.e|pp?|prop|refs?|resp|secs?|sect|thm|viz"

@@ -17,6 +17,7 @@ _PIECE = re.compile(
     r"|(?P<typographic>[‘’“”])"
 )
 _TYPOGRAPHIC = str.maketrans("‘’“”", "''\"\"")
+HALF_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 _SPELLABLE = rf"A-Za-z0-9 !\"#$%&'()*+,\-./:;=?@\[\]–—{CITATION}{GAP}"
 _FOREIGN = rf"(?:[^{_SPELLABLE}{JAPANESE}]|(?<![A-Za-z0-9])X\d+)"  # "X1" is how models spell a placeholder.
@@ -73,6 +74,7 @@ class Unit:
 
 
 def _hide_opaque_words(prose: Prose) -> Prose:
+    prose = Prose(prose.text.translate(HALF_WIDTH), prose.starts, prose.ends)
     text, done = "", 0
     starts: list[int] = []
     ends: list[int] = []

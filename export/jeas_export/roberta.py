@@ -1,0 +1,111 @@
+"""RoBERTa as graphs: the body, and the masked-word and rubric heads, which run on chosen positions only."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from jeas.inference.encoder import Encoder
+from jeas.inference.session import Array
+from jeas_export.graph import FLOAT, INT, Graph, WeightPlan
+from jeas_models.scorer import Scorer
+
+TORCH_CLASS = Scorer
+_WORDS = "roberta.embeddings.word_embeddings.weight"
+_OUTLIERS = [77, 588]  # The dimensions of roberta-base's state that dwarf all others.
+
+
+class _RobertaGraph(Graph):
+    def __init__(self, plan: WeightPlan, config: Any) -> None:
+        super().__init__(plan)
+        self.config = config
+        self.outliers = [dimension for dimension in _OUTLIERS if dimension < config.hidden_size]
+
+    def norm(self, x: str, layer: str) -> str:
+        scale, shift = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
+        return self.op("LayerNormalization", x, scale, shift, epsilon=self.config.layer_norm_eps)
+
+    def dense(self, x: str, layer: str) -> str:
+        return self.op("Add", self.row_linear(x, f"{layer}.weight"), self.weight(f"{layer}.bias"))
+
+    def dense_gelu(self, x: str, layer: str) -> str:
+        product = self.row_linear(x, f"{layer}.weight", outliers=self.outliers)
+        return self.op("BiasGelu", product, self.weight(f"{layer}.bias"))
+
+    def layer(self, x: str, name: str) -> str:
+        parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
+        projected = self.row_linear(x, *(f"{part}.weight" for part in parts), outliers=self.outliers)
+        split = self.ops("Split", 3, projected, axis=-1, num_outputs=3)
+        bias = self.weight(*(f"{part}.bias" for part in parts))
+        mixed = self.op("MultiHeadAttention", *split, bias, num_heads=self.config.num_attention_heads)
+        x = self.op("Add", x, self.dense(mixed, f"{name}.attention.output.dense"))
+        x = self.norm(x, f"{name}.attention.output.LayerNorm")
+        update = self.dense(self.dense_gelu(x, f"{name}.intermediate.dense"), f"{name}.output.dense")
+        return self.norm(self.op("Add", x, update), f"{name}.output.LayerNorm")
+
+
+def _body(plan: WeightPlan, config: Any) -> Graph:
+    graph = _RobertaGraph(plan, config)
+    tokens = graph.input("tokens", INT, ["batch", "tokens"])
+    first = config.pad_token_id + 1  # RoBERTa counts positions from here.
+    last = graph.op("Add", graph.op("Shape", tokens, start=1), first)
+    positions = graph.op("Slice", graph.weight("roberta.embeddings.position_embeddings.weight"), [first], last)
+    positions = graph.op("Add", positions, graph.weight("roberta.embeddings.token_type_embeddings.weight"))
+    x = graph.norm(graph.op("Add", graph.embed(tokens, _WORDS), positions), "roberta.embeddings.LayerNorm")
+    for index in range(config.num_hidden_layers):
+        x = graph.layer(x, f"roberta.encoder.layer.{index}")  # (batch, tokens, width)
+    graph.output("states", x)
+    return graph
+
+
+def _word_head(plan: WeightPlan, config: Any) -> Graph:
+    graph = _RobertaGraph(plan, config)
+    x = graph.input("states", FLOAT, ["positions", config.hidden_size])
+    x = graph.op("BiasGelu", graph.block_linear(x, "lm_head.dense.weight"), graph.weight("lm_head.dense.bias"))
+    logits = graph.op(
+        "Add", graph.block_linear(graph.norm(x, "lm_head.layer_norm"), _WORDS), graph.weight("lm_head.bias")
+    )
+    graph.output("log_probabilities", graph.op("LogSoftmax", logits))
+    return graph
+
+
+def _rubric_head(plan: WeightPlan, config: Any) -> Graph:
+    graph = _RobertaGraph(plan, config)
+
+    def dense(x: str, layer: str) -> str:
+        return graph.op("Add", graph.block_linear(x, f"{layer}.weight"), graph.weight(f"{layer}.bias"))
+
+    hidden = graph.op("Gelu", dense(graph.input("states", FLOAT, ["words", config.hidden_size]), "rubric_hidden"))
+    graph.output("items", graph.op("Sigmoid", dense(hidden, "rubric_items")))
+    graph.output("repairs", graph.op("Softmax", dense(hidden, "rubric_repairs")))
+    return graph
+
+
+def graphs(plan: WeightPlan, config: Any) -> dict[str, Graph]:
+    builders = {"encoder.onnx": _body, "words.onnx": _word_head, "rubric.onnx": _rubric_head}
+    return {name: build(plan, config) for name, build in builders.items()}
+
+
+def _fails_or_not(items: Array) -> Array:
+    worst = items.max(axis=-1)
+    return np.log(np.stack([worst, 1 - worst], axis=-1) + 1e-30)
+
+
+def both_ways(model: Any, folder: Path, sentences: list[str]) -> Iterator[tuple[Array, Array]]:
+    """Log-probabilities from torch and from the pack, for each token masked in turn and for each word's marks."""
+    encoder = Encoder(folder)
+    for sentence in sentences:
+        encoding = encoder.tokenizer.encode(sentence)
+        tokens, starts = encoding.ids, [start for start, _ in encoding.offsets[1:-1]]
+        items, repairs = model.judge(model.roberta(torch.tensor([tokens])).last_hidden_state[0, 1:-1])
+        ((our_items, our_repairs),) = encoder.judge([(sentence, starts)])
+        yield repairs.log_softmax(-1).numpy(), np.log(our_repairs + 1e-30)
+        yield _fails_or_not(items.sigmoid().numpy()), _fails_or_not(our_items)
+        spots = list(range(1, len(tokens) - 1))
+        masked = [[*tokens[:spot], encoder.mask, *tokens[spot + 1 :]] for spot in spots]
+        expected = model(torch.tensor(masked)).logits[range(len(spots)), spots].log_softmax(-1)
+        yield expected.numpy(), encoder.masked_words(list(zip(masked, spots, strict=True)))

@@ -1,0 +1,169 @@
+"""Check a document against the rubric. Results are kept by sentence text, so a keystroke costs one sentence."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
+
+from jeas.assist.checks import usage
+from jeas.assist.checks.fault import Fault
+from jeas.assist.checks.rules import lower_case_start, rule_faults
+from jeas.assist.checks.scoring import NON_WORD, model_faults
+from jeas.assist.checks.style import full_width, style_faults
+from jeas.assist.memo import Memo
+from jeas.assist.project import Project
+from jeas.assist.rubric import is_error, rubric
+from jeas.assist.settings import Settings
+from jeas.text.document import Sentence
+from jeas.text.edits import escape, source_edits
+from jeas.text.prose import Edit, Span, apply_edits
+
+if TYPE_CHECKING:
+    from jeas.inference.encoder import Encoder
+
+MAX_SCORED_CHARACTERS = 1000  # A longer sentence gets the rules alone.
+THRESHOLDS_FILE = Path(__file__).with_name("checks") / "thresholds.toml"
+_FIRST_BATCH, _BATCH = 12, 64
+_TERM_USES = 3
+SURE_RULES = ("doubled", "a-an")
+_QUOTATION = re.compile(r'"[^"]*"')
+
+
+class Fix(NamedTuple):
+    text: str  # The new words.
+    edits: list[Edit]
+
+
+class Finding(NamedTuple):
+    sentence: Sentence
+    fault: Fault
+    severity: str
+
+    @property
+    def span(self) -> Span:
+        return self.sentence.source_span(self.fault.start, self.fault.end)
+
+    @property
+    def words(self) -> str:
+        return self.sentence.readable(self.fault.start, self.fault.end)
+
+    @property
+    def mark(self) -> str:
+        return "×" if is_error(self.severity) else "△"
+
+    @property
+    def fingerprint(self) -> str:
+        """Names the finding for as long as its sentence stays as it is, without giving the text away."""
+        digest = hashlib.sha256(f"{self.fault.start} {self.sentence.text}".encode()).hexdigest()
+        return f"{self.fault.item}:{digest[:12]}"
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether its first fix is of a kind that may be applied unasked."""
+        return self.fault.rule in SURE_RULES
+
+    def message(self, language: str) -> str:
+        return rubric()[self.fault.item].wordings[language].message.format(words=self.words)
+
+    def fixes(self) -> list[Fix]:
+        sentence = self.sentence
+        if self.fault.item == "full-width":
+            text = self.fault.fixes[0].text
+            return [
+                Fix(text, [Edit(*self.span, escape(text, sentence.block.language, sentence.text[: self.fault.start]))])
+            ]
+        edits = (source_edits(sentence, apply_edits(sentence.text, [fix])) for fix in self.fault.fixes)
+        return [Fix(fix.text, found) for fix, found in zip(self.fault.fixes, edits, strict=True) if found]
+
+
+@functools.cache
+def thresholds() -> dict[str, float]:
+    return tomllib.loads(THRESHOLDS_FILE.read_text(encoding="utf-8"))
+
+
+@functools.lru_cache(maxsize=50_000)
+def _exact_faults(text: str) -> tuple[list[Fault], list[Fault]]:
+    return rule_faults(text), style_faults(text)
+
+
+class Checker:
+    def __init__(self) -> None:
+        self._scored = Memo[str, list[Fault]](100_000)
+
+    def unscored(self, sentences: Sequence[Sentence], cursor: int = 0) -> list[list[str]]:
+        """The texts that the model has yet to see, in batches: a few near the cursor, then the rest by length."""
+        new = [s for s in sentences if s.text not in self._scored and len(s.text) <= MAX_SCORED_CHARACTERS]
+        texts = list(dict.fromkeys(s.text for s in sorted(new, key=lambda s: abs(s.span.start - cursor))))
+        rest = sorted(texts[_FIRST_BATCH:], key=len)
+        return [*filter(None, [texts[:_FIRST_BATCH]]), *(rest[at : at + _BATCH] for at in range(0, len(rest), _BATCH))]
+
+    def score(self, texts: list[str], encoder: Encoder) -> None:
+        texts = [text for text in texts if text not in self._scored]
+        for text, faults in zip(texts, model_faults(texts, encoder, thresholds()), strict=True):
+            self._scored.keep(text, faults)
+
+    def findings(self, project: Project, settings: Settings) -> list[Finding]:
+        """In the order of the text. Sentences that are not scored yet have the findings of the rules alone."""
+        document = project.document
+        used = usage.total_usage([document, *project.others])
+        dialect = settings.dialect or next((name for name, _ in used.dialects.most_common(1)), None)
+        acronyms_seen = set(usage.total_usage(project.earlier).acronyms)
+        found, previous = [], None
+        for sentence in document.sentences:
+            text = sentence.text
+            errors, advice = _exact_faults(text)
+            faults = [
+                *(Fault("gap", at, at + 1) for at in sentence.gaps()),
+                *full_width(sentence),
+                *errors,
+                *(fault for fault in self._scored.get(text, ()) if not _is_term(fault, text, used)),
+                *filter(None, [text[0].islower() and _opens_paragraph(sentence, previous) and lower_case_start(text)]),
+                *advice,
+                *usage.dialect_faults(text, dialect),
+                *usage.acronym_faults(text, used, acronyms_seen),
+            ]
+            found += _wanted(sentence, faults, settings) if faults else []
+            previous = sentence
+        return sorted(found, key=lambda finding: finding.span)
+
+
+def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:
+    """An unknown word that the project keeps using is its own term or name, unless the model is all but sure."""
+    if fault.rule != NON_WORD:
+        return False
+    return used.unknown[usage.stem(text[fault.start : fault.end])] >= _TERM_USES and fault.confidence < 0.995
+
+
+def _opens_paragraph(sentence: Sentence, previous: Sentence | None) -> bool:
+    lead = sentence.block.text[: sentence.prose.starts[0]]
+    return not lead.strip("\ufeff \t\r\n") and (previous is None or previous.text[-1] in ".?!")
+
+
+def _wanted(sentence: Sentence, faults: list[Fault], settings: Settings) -> Iterator[Finding]:
+    """One finding for each stretch of words: the first of `faults` that claims it."""
+    text = sentence.text
+    quotations = [found.span() for found in _QUOTATION.finditer(text)]
+    taken: list[Fault] = []
+    for fault in faults:
+        finding = Finding(sentence, fault, settings.severity(fault.item))
+        if finding.severity == "off" or any(other.start < fault.end and fault.start < other.end for other in taken):
+            continue
+        taken.append(fault)
+        # A quotation is another author's wording.
+        is_quoted = any(start < fault.start < end for start, end in quotations)
+        if is_quoted and fault.item not in ("gap", "full-width") and fault.rule != NON_WORD:
+            continue
+        if fault.item in WORD_ITEMS and not {finding.words.lower(), usage.stem(finding.words)}.isdisjoint(
+            settings.dictionary
+        ):
+            continue
+        if finding.fingerprint not in settings.ignored:
+            yield finding
+
+
+WORD_ITEMS = ("spelling", "capitalisation", "acronym", "dialect")  # What a dictionary entry silences.

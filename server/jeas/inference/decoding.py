@@ -1,0 +1,113 @@
+"""All decoding: a tree of token sequences that share one key-value cache, and beam search over it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from jeas.inference.search import Search
+from jeas.inference.session import Array, Session
+
+Tokens = tuple[int, ...]
+_ROOT = -1
+
+
+class Hypothesis(NamedTuple):
+    log_probability: float
+    tokens: Tokens
+
+
+class TokenTree:
+    """Each sequence's last token is one row of the cache, and attends to its ancestors alone.
+
+    So beams are never copied or reordered, and any set of sequences runs in one step.
+    """
+
+    def __init__(self, decoder: Session, context: dict[str, Array]) -> None:
+        self._decoder, self._context = decoder, context
+        self._cache = {
+            name: np.zeros((1, shape[1], 0, shape[3]), np.float32)
+            for name, shape in decoder.inputs.items()
+            if name.startswith("past_")
+        }
+        self._rows: dict[tuple[int, int], int] = {}  # By the row of the parent, and the token.
+        self.size = 0
+
+    def path(self, sequence: Tokens) -> list[int]:
+        """The rows of the longest start of `sequence` that has been run."""
+        return _walk(self._rows, sequence)
+
+    def extend(self, sequences: Sequence[Tokens], outputs: list[str]) -> list[Array]:
+        """Outputs for the last token of each sequence. That token is run, and any before it that is new."""
+        rows, tokens, paths, wanted = dict(self._rows), [], [], []
+        for sequence in sequences:
+            path = _walk(rows, sequence[:-1])
+            for token in sequence[len(path) :]:
+                row = rows[path[-1] if path else _ROOT, token] = self.size + len(tokens)
+                path = [*path, row]
+                tokens.append(token)
+                paths.append(path)
+            wanted.append(len(tokens) - 1)
+        distances = np.full((len(tokens), self.size + len(tokens)), -1)  # -1: not an ancestor
+        for distance, path in zip(distances, paths, strict=True):
+            distance[path] = np.arange(len(path) - 1, -1, -1)
+        inputs = {"tokens": np.array([tokens]), "distances": distances, "wanted": np.array(wanted)}
+        presents = [name.replace("past_", "present_") for name in self._cache]
+        results = self._decoder.run(outputs + presents, inputs | self._context | self._cache)
+        # Only now, so that a stopped run leaves the tree as it was.
+        self._cache = dict(zip(self._cache, results[len(outputs) :], strict=True))
+        self._rows, self.size = rows, self.size + len(tokens)
+        return results[: len(outputs)]
+
+    def prune(self, sequence: Tokens) -> None:
+        """Forget all but the start of `sequence` that has been run."""
+        path = self.path(sequence)
+        self._cache = {name: np.take(rows, np.array(path, int), axis=2) for name, rows in self._cache.items()}
+        self._rows = {(row - 1, token): row for row, token in enumerate(sequence[: len(path)])}
+        self.size = len(path)
+
+
+def _walk(rows: dict[tuple[int, int], int], sequence: Tokens) -> list[int]:
+    path, row = [], _ROOT
+    for token in sequence:
+        if (row, token) not in rows:
+            break
+        path.append(row := rows[row, token])
+    return path
+
+
+def beam_search(
+    tree: TokenTree, start: int, end: int, search: Search, allows: Callable[[Tokens, int], bool]
+) -> list[Hypothesis]:
+    """Finished hypotheses, best first, without their start and end tokens."""
+
+    def rank(hypothesis: Hypothesis) -> float:
+        return float(hypothesis.log_probability / (len(hypothesis.tokens) + 1) ** search.length_power)
+
+    beams, finished = [Hypothesis(0.0, ())], list[Hypothesis]()
+    for _ in range(search.max_tokens):
+        scores, tokens = tree.extend([(start, *beam.tokens) for beam in beams], ["top_scores", "top_tokens"])
+        steps = [
+            (beam.log_probability + score, beam.tokens, token)
+            for beam, beam_scores, beam_tokens in zip(beams, scores.tolist(), tokens.tolist(), strict=True)
+            for score, token in zip(beam_scores, beam_tokens, strict=True)
+        ]
+        beams = []
+        for total, prefix, token in sorted(steps, reverse=True):
+            if len(beams) == search.width or (beams and total < beams[0].log_probability - search.margin):
+                break
+            if not allows(prefix, token):
+                continue
+            if token == end:
+                finished.append(Hypothesis(total, prefix))
+            else:
+                beams.append(Hypothesis(total, (*prefix, token)))
+        finished.sort(key=rank, reverse=True)
+        if finished:
+            floor = max(hypothesis.log_probability for hypothesis in finished) - search.margin
+            beams = [beam for beam in beams if beam.log_probability > floor]
+        if not beams or (len(finished) >= search.width and rank(beams[0]) < rank(finished[0])):
+            break
+    return finished

@@ -1,0 +1,85 @@
+"""The encoder: RoBERTa from a prepared pack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import tokenizers
+
+from jeas.inference.session import Array, Session
+
+MAX_TOKENS = 512
+_TOKENS_PER_RUN = 384
+
+
+def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+    """Indices of sequences of one length: without padding, a result cannot depend on its batch mates."""
+    by_length: dict[int, list[int]] = {}
+    for index, sequence in enumerate(sequences):
+        by_length.setdefault(len(sequence), []).append(index)
+    for length, indices in by_length.items():
+        size = max(1, _TOKENS_PER_RUN // length)
+        yield from (indices[start : start + size] for start in range(0, len(indices), size))
+
+
+class Word(NamedTuple):
+    token: int
+    text: str
+    probability: float
+
+    @property
+    def is_spaced(self) -> bool:
+        return self.text.startswith(" ")
+
+
+class Encoder:
+    MASK = "<mask>"
+
+    def __init__(self, folder: Path) -> None:
+        self.tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self.tokenizer.enable_truncation(MAX_TOKENS)
+        self.mask: int = self.tokenizer.token_to_id(self.MASK)
+        self._body, self._word_head = Session(folder / "encoder.onnx"), Session(folder / "words.onnx")
+        self._rubric_head = Session(folder / "rubric.onnx")
+
+    def tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text).ids)
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> list[Array]:
+        """The last layer, (tokens, width), of each sequence."""
+        found: dict[int, Array] = {}
+        for batch in _batches(sequences):
+            (states,) = self._body.run(["states"], {"tokens": np.array([sequences[index] for index in batch])})
+            found.update(zip(batch, states, strict=True))
+        return [found[index] for index in range(len(sequences))]
+
+    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]]) -> Array:
+        """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
+        sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
+        states = dict(zip(sequences, self.states(sequences), strict=True))
+        at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
+        return self._word_head.run(["log_probabilities"], {"states": np.stack(at_masks)})[0]
+
+    def judge(self, texts: Sequence[tuple[str, list[int]]]) -> list[tuple[Array, Array]]:
+        """For the words that start at these offsets of each text: (words, items) and (words, repairs)."""
+        encodings = [self.tokenizer.encode(text) for text, _ in texts]
+        states = self.states([encoding.ids for encoding in encodings])
+        firsts = (
+            [encoding.char_to_token(at) for at in starts]
+            for encoding, (_, starts) in zip(encodings, texts, strict=True)
+        )
+        heads = (
+            self._rubric_head.run(["items", "repairs"], {"states": s[at]}) for s, at in zip(states, firsts, strict=True)
+        )
+        return [(items, repairs) for items, repairs in heads]
+
+    def likeliest(self, log_probabilities: Array, count: int) -> list[Word]:
+        tokens = sorted(
+            np.argpartition(log_probabilities, -count)[-count:].tolist(), key=lambda t: -log_probabilities[t]
+        )
+        return [
+            Word(token, self.tokenizer.decode([token]), float(np.exp(log_probabilities[token]))) for token in tokens
+        ]

@@ -1,0 +1,144 @@
+"""Findings as diagnostics and hovers: pulled where the client can, pushed otherwise."""
+
+from __future__ import annotations
+
+import asyncio
+import functools
+import re
+import time
+from collections.abc import Callable
+
+from lsprotocol import types as lsp
+
+from jeas.assist.check import Finding
+from jeas.assist.rubric import SEVERITIES, phrase, rubric
+from jeas.assist.settings import Settings
+from jeas.lsp.buffers import Buffer
+from jeas.lsp.progress import Progress
+from jeas.lsp.server import JeasServer
+from jeas.text.prose import Span
+
+DEBOUNCE_SECONDS, TYPING_PAUSE_SECONDS, PARTIAL_SECONDS = 0.2, 1.2, 1.0
+
+
+def diagnostic(buffer: Buffer, finding: Finding, language: str) -> lsp.Diagnostic:
+    severity = lsp.DiagnosticSeverity(SEVERITIES.index(finding.severity) + 1)
+    return lsp.Diagnostic(
+        buffer.range(*finding.span), finding.message(language), severity, finding.fault.item, source="jeas"
+    )
+
+
+def known_findings(server: JeasServer, buffer: Buffer) -> list[Finding]:
+    return server.checker.findings(server.project(buffer), server.settings(buffer))
+
+
+async def score(server: JeasServer, buffer: Buffer, after_batch: Callable[[], None] = lambda: None) -> None:
+    """Let the model see each new sentence. Without a model, the rules still report."""
+    settings = server.settings(buffer)
+    if not (batches := server.checker.unscored(server.project(buffer).document.sentences, buffer.cursor or 0)):
+        return
+    if not (encoder := await server.encoder.ready(settings.may_download)):
+        return
+    progress = Progress(server, "check")
+    try:
+        for done, batch in enumerate(batches):
+            if len(batches) > 2:
+                progress.report(phrase("checking", server.language(buffer), name=buffer.name), done / len(batches))
+            await server.worker.background(functools.partial(server.checker.score, batch, encoder))
+            after_batch()
+    finally:
+        progress.end()
+
+
+async def pull(server: JeasServer, params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
+    while buffer := server.buffers.get(params.text_document.uri):
+        await score(server, buffer)
+        if buffer is server.buffers.get(buffer.uri):
+            language = server.language(buffer)
+            items = [diagnostic(buffer, finding, language) for finding in known_findings(server, buffer)]
+            return lsp.RelatedFullDocumentDiagnosticReport(items)
+    return lsp.RelatedFullDocumentDiagnosticReport([])
+
+
+class Publisher:
+    def __init__(self, server: JeasServer) -> None:
+        self._server = server
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self.settings_used: dict[str, Settings] = {}
+
+    @property
+    def _is_pulled(self) -> bool:
+        return self._server.client_can("text_document.diagnostic") is not None
+
+    def changed(self, buffer: Buffer, *, is_typing: bool = False) -> None:
+        if not is_typing:
+            self.settings_used[buffer.uri] = self._server.settings(buffer)
+        if not self._is_pulled:
+            if earlier := self._tasks.get(buffer.uri):
+                earlier.cancel()
+            self._tasks[buffer.uri] = asyncio.create_task(self._push(buffer, is_typing))
+
+    def closed(self, uri: str) -> None:
+        self.settings_used.pop(uri, None)
+        if task := self._tasks.pop(uri, None):
+            task.cancel()
+            self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(uri, []))
+
+    def refresh(self) -> None:
+        """Something that every document depends on has changed."""
+        for buffer in self._server.buffers.values():
+            self.changed(buffer)
+        if self._is_pulled and self._server.client_can("workspace.diagnostics.refresh_support"):
+            self._server.workspace_diagnostic_refresh(None)
+
+    async def _push(self, buffer: Buffer, is_typing: bool) -> None:
+        cursor, due = buffer.cursor if is_typing else None, 0.0
+
+        def publish_part() -> None:
+            nonlocal due
+            if time.monotonic() > due and self._server.checker.unscored(
+                self._server.project(buffer).document.sentences
+            ):
+                self._publish(buffer, cursor)
+                due = time.monotonic() + PARTIAL_SECONDS
+
+        await asyncio.sleep(DEBOUNCE_SECONDS if is_typing else 0)
+        loading = self._server.encoder.start(self._server.settings(buffer).may_download)
+        if not loading.done() and not (await asyncio.wait([loading], timeout=3))[0]:
+            self._publish(buffer, cursor)  # A download takes minutes; gaps and rules need not wait for it.
+        await score(self._server, buffer, publish_part)
+        if self._publish(buffer, cursor):
+            await asyncio.sleep(TYPING_PAUSE_SECONDS)
+            self._publish(buffer, None)
+
+    def _publish(self, buffer: Buffer, cursor: int | None) -> bool:
+        """Leave out what is found on the word at the cursor, and say whether anything was."""
+        findings, language = known_findings(self._server, buffer), self._server.language(buffer)
+        shown = [
+            f for f in findings if cursor is None or f.fault.item == "gap" or not f.span.touches(Span(cursor, cursor))
+        ]
+        items = [diagnostic(buffer, finding, language) for finding in shown]
+        self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(buffer.uri, items, buffer.version))
+        return len(shown) < len(findings)
+
+
+def hover(server: JeasServer, params: lsp.HoverParams) -> lsp.Hover | None:
+    if not (buffer := server.buffers.get(params.text_document.uri)):
+        return None
+    at, language, findings = buffer.offset(params.position), server.language(buffer), known_findings(server, buffer)
+    if not (finding := next((f for f in findings if f.span.touches(Span(at, at))), None)):
+        return None
+    item = rubric()[finding.fault.item]
+    name, _, explanation = item.wordings[language]
+    marks = [
+        f"- {other.mark} {rubric()[other.fault.item].wordings[language].name}: {_as_text(other.words)}"
+        for other in findings
+        if other.sentence is finding.sentence
+    ]
+    listing = "\n".join([*marks, f"- ○ {phrase('other_items', language)}"])
+    text = f"**{name}** ({item.id})\n\n{explanation}\n\n> {_as_text(item.example)}\n\n{phrase('marks', language)}:\n\n{listing}"
+    return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), buffer.range(*finding.span))
+
+
+def _as_text(words: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>&$~]", r"\\\g<0>", words)

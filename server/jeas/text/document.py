@@ -1,0 +1,140 @@
+"""A source text as sentences. Blocks are scanned alone and cached, so a keystroke rescans only its own."""
+
+from __future__ import annotations
+
+import bisect
+import functools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
+
+from jeas.errors import JeasError
+from jeas.text import latex, latex_blocks, markdown, plain
+from jeas.text.latex_commands import Macros
+from jeas.text.prose import GAP, MASK, PLACEHOLDERS, Prose, Span
+
+Language = Literal["latex", "markdown", "plaintext"]
+MAX_CHARACTERS = 5_000_000
+SUFFIXES: dict[str, Language] = {
+    **dict.fromkeys((".tex", ".ltx", ".latex", ".rnw"), "latex"),
+    **dict.fromkeys((".md", ".markdown", ".qmd", ".rmd"), "markdown"),
+    ".txt": "plaintext",
+}
+_LANGUAGE_IDS: dict[str, Language] = {
+    "latex": "latex",
+    "tex": "latex",
+    "markdown": "markdown",
+    "plaintext": "plaintext",
+}
+_PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
+_SWITCH = re.compile(r"jeas: ?(off|on)\b", re.IGNORECASE)
+
+
+def language_of(name: str, language_id: str = "") -> Language:
+    return _LANGUAGE_IDS.get(language_id) or SUFFIXES.get(PurePath(name).suffix.lower(), "plaintext")
+
+
+class Block(NamedTuple):
+    """A stretch of source, with all that its scanning depends on."""
+
+    text: str
+    language: Language
+    macros: Macros
+    in_preamble: bool = False
+
+    def scan(self) -> list[Prose]:
+        if self.language == "latex":
+            return latex.scan(self.text, self.macros, self.in_preamble)
+        return markdown.scan(self.text) if self.language == "markdown" else plain.scan(self.text)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    block: Block
+    offset: int  # Of the block in the source.
+    prose: Prose
+
+    @property
+    def text(self) -> str:
+        return self.prose.text
+
+    @property
+    def span(self) -> Span:
+        return self.source_span(0, len(self.text))
+
+    def source_span(self, start: int, end: int) -> Span:
+        return Span(self.offset + self.prose.starts[start], self.offset + self.prose.ends[end - 1])
+
+    def readable(self, start: int, end: int) -> str:
+        return self._with_sources(self.text[start:end], start)
+
+    def shown(self, rewritten: str) -> str:
+        """A rewrite of this sentence, with the source of each placeholder back in its place."""
+        return self._with_sources(rewritten, 0)
+
+    def _with_sources(self, text: str, first: int) -> str:
+        spots = (found.start() for found in _PLACEHOLDER.finditer(self.text, first))
+        sources = (" ".join(self.block.text[self.prose.starts[at] : self.prose.ends[at]].split()) for at in spots)
+        return _PLACEHOLDER.sub(lambda _: next(sources), text).replace(GAP, MASK)
+
+    def gaps(self) -> list[int]:
+        return [found.start() for found in re.finditer(GAP, self.text)] if GAP in self.text else []
+
+
+class Document:
+    def __init__(self, source: str, language: Language, macros: Macros, previous: Document | None = None) -> None:
+        """`previous` is an earlier version, whose unchanged blocks need no scanning."""
+        if len(source) > MAX_CHARACTERS:
+            raise JeasError(f"the text has over {MAX_CHARACTERS:,} characters; split it into chapters")
+        self.source, self.language, self.macros = source, language, macros
+        known = previous._scanned if previous and (previous.language, previous.macros) == (language, macros) else {}
+        self._scanned: dict[tuple[str, bool], list[Prose]] = {}
+        self.derived: dict[str, Any] = {}  # What features work out from this version, kept for as long as it lives.
+        self.blocks: list[tuple[int, Block]] = []
+        self.sentences: list[Sentence] = []
+        for (start, end), in_preamble in self._block_spans():
+            key = source[start:end], in_preamble
+            block = Block(key[0], language, macros, in_preamble)
+            self._scanned[key] = known[key] if key in known else block.scan()
+            self.blocks.append((start, block))
+            self.sentences += [Sentence(block, start, prose) for prose in self._scanned[key]]
+        if self._switches:
+            self.sentences = [sentence for sentence in self.sentences if not self.is_fenced(sentence.span.start)]
+
+    def _block_spans(self) -> Iterator[tuple[Span, bool]]:
+        if self.language == "latex":
+            return latex_blocks.blocks(self.source, self.macros)
+        return ((span, False) for span in (markdown if self.language == "markdown" else plain).blocks(self.source))
+
+    @functools.cached_property
+    def _switches(self) -> list[tuple[int, bool]]:
+        if "jeas:" not in self.source and "JEAS:" not in self.source:
+            return []
+        opener = "<!--" if self.language == "markdown" else "%"
+        return [
+            (switch.start(), switch[1].lower() == "off")
+            for switch in _SWITCH.finditer(self.source)
+            if self.source[max(0, switch.start() - 20) : switch.start()].rstrip(" \t").endswith(opener)
+        ]
+
+    def is_fenced(self, offset: int) -> bool:
+        """Whether `jeas: off` holds at this offset."""
+        before = bisect.bisect(self._switches, (offset,))
+        return bool(before) and self._switches[before - 1][1]
+
+    def sentences_in(self, selection: Span) -> list[Sentence]:
+        """What a selection overlaps, or the one sentence at a cursor: a footnote's rather than its host's."""
+        touched = [sentence for sentence in self.sentences if sentence.span.touches(selection)]
+        inside = [s for s in touched if s.span.start < selection.end and selection.start < s.span.end] or touched
+        around = [s for s in inside if s.span.start <= selection.start and selection.end <= s.span.end]
+        if len(around) == len(inside):
+            return around[-1:]
+        return inside
+
+    def context_of(self, sentence: Sentence) -> str:
+        """The sentence before this one in its paragraph, if there is one."""
+        index = bisect.bisect_left(self.sentences, sentence.span.start, key=lambda other: other.span.start)
+        before = self.sentences[index - 1] if index else None
+        return before.text if before and before.offset == sentence.offset and before.text[-1] in ".?!" else ""

@@ -1,0 +1,34 @@
+"""Lines and columns as editors count them: only CR, LF and CRLF end a line."""
+
+from __future__ import annotations
+
+import bisect
+import re
+
+_CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+
+
+class LineIndex:
+    def __init__(self, text: str, encoding: str = "utf-32") -> None:
+        self._text = text
+        self._codec, self._width = _CODECS[encoding]
+        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n" if "\r" in text else "\n", text))]
+
+    def line(self, number: int) -> str:
+        end = self._starts[number + 1] if number + 1 < len(self._starts) else len(self._text)
+        return self._text[self._starts[number] : end].rstrip("\r\n")
+
+    def position(self, offset: int) -> tuple[int, int]:
+        number = bisect.bisect_right(self._starts, offset) - 1
+        return number, self._units(self._text[self._starts[number] : offset])
+
+    def offset(self, number: int, column: int) -> int:
+        """A column past the line's end means its end, and one inside a character means its start."""
+        if number >= len(self._starts):
+            return len(self._text)
+        line = self.line(number)[:column]
+        fitting = bisect.bisect_right(range(len(line) + 1), column, key=lambda length: self._units(line[:length]))
+        return self._starts[number] + fitting - 1
+
+    def _units(self, text: str) -> int:
+        return len(text) if text.isascii() else len(text.encode(self._codec, "surrogatepass")) // self._width

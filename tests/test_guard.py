@@ -1,0 +1,51 @@
+import pytest
+
+from jeas.assist.guard import refusal
+from jeas.assist.notation import spell, unspell
+from prose import prose
+
+
+@pytest.mark.parametrize(
+    ("draft", "candidate", "reason"),
+    [
+        ("We add ◆ to ◆.", "We add ◆.", "placeholder"),
+        ("We □ it.", "We □ this.", "gap left"),
+        ("It took 15 steps.", "It took 16 steps.", "number"),
+        ("It took three steps.", "It took four steps.", "number"),
+        ("It took □ steps.", "It took two steps.", "number"),
+        ("It fell to -5 at night.", "It fell to 5 at night.", "number"),
+        ("It weighs 5 kg now.", "It weighs 5 mg now.", "number"),
+        ("It rose by 5% today.", "It rose by 5 today.", "number"),
+        ("It rose from 3 to 7.", "It rose from 7 to 3.", "number"),
+        ("It does not converge.", "It converges.", "negation"),
+        ("It is □ stable.", "It is not stable.", "negation"),
+        ("We follow Nakamura here.", "We follow Nakamoto here.", "name"),
+        ("We train an LSTM on it.", "We train an RNN on it.", "name"),
+        ("See Table 2 for it.", "See Figure 2 for it.", "name"),
+        ("We test the method.", "We test the the method.", "stutter"),
+        ("We test the new method.", "We test the new method of the new method.", "stutter"),
+    ],
+)
+def test_refuses_a_changed_claim(draft, candidate, reason):
+    assert refusal(prose(draft), prose(candidate)) == reason
+
+
+@pytest.mark.parametrize(
+    ("draft", "candidate"),
+    [
+        ("We use 3 model.", "We use three models."),
+        ("It don't work on ◆.", "It does not work on ◆."),
+        ("Ours is □ one.", "Ours is the first one."),
+        ("It rose 5 percent.", "It rose by 5%."),
+        ("Recentry, we use lstm.", "Recently, we have used an LSTM."),
+    ],
+)
+def test_allows_new_wording(draft, candidate):
+    assert refusal(prose(draft), prose(candidate)) is None
+
+
+def test_placeholders_must_come_back_in_order():
+    draft = prose("Add ◆ to ◆ ©.")
+    assert spell(draft) == "Add X1 to X2 [3]."
+    assert unspell("We add X1 to X2 [3].", draft) == prose("We add ◆ to ◆ ©.")
+    assert unspell("We add X2 to X1 [3].", draft) is None

@@ -49,7 +49,8 @@ class Editor:
         self.process.wait()
 
     def _listen(self) -> None:
-        assert (stream := self.process.stdout)
+        stream = self.process.stdout
+        assert stream
         while header := stream.readline():
             while stream.readline().strip():
                 pass
@@ -66,7 +67,8 @@ class Editor:
         """Take the first message that is wanted. The others stay in `seen`."""
         for index in itertools.count():
             if index == len(self.seen):
-                assert (message := self._inbox.get(timeout=TIMEOUT_SECONDS)), "The server has ended."
+                message = self._inbox.get(timeout=TIMEOUT_SECONDS)
+                assert message, "The server has ended."
                 if "method" in message and "id" in message:
                     self.send(id=message["id"], result=None)
                 self.seen.append(message)

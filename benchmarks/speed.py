@@ -69,9 +69,7 @@ def _report(**times: list[float]) -> None:
     first = statistics.median(next(iter(times.values())))
     for name, laps in times.items():
         median, slow = statistics.median(laps), statistics.quantiles(laps, n=20)[-1]
-        print(
-            f"{name:12} median {median:6.1f} ms  p95 {slow:6.1f} ms  {median / first:.2f} times the first  ({len(laps)} laps)"
-        )
+        print(f"{name:12} median {median:6.1f} ms  p95 {slow:6.1f} ms  ratio {median / first:.2f}  n={len(laps)}")
 
 
 @app.command

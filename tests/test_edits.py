@@ -71,3 +71,9 @@ def test_whatever_a_model_returns_only_prose_changes(pieces, data):
 
     assert markup(result) == markup(source)
     assert result.count("{") - result.count("}") == 0
+
+
+def test_a_sentence_deep_in_a_huge_paragraph_is_edited_in_place():
+    source = "It is $x$ again.\n" * 300 + "It \\emph{need} care.\n" + "It is so.\n" * 300
+    edits = source_edits(document(source).sentences[300], "It needs care.")
+    assert apply_edits(source, edits) == source.replace("need", "needs")

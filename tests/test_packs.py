@@ -60,7 +60,11 @@ def hub(tiny, tmp_path, monkeypatch):
             name = self.path.rpartition("/")[2]
             content = (tiny / "base" / name).read_bytes()
             self.send_response(200)
-            for key, value in {"X-Repo-Commit": TINY.revision, "ETag": name, "Content-Length": len(content)}.items():
+            for key, value in {
+                "X-Repo-Commit": TINY.revision,
+                "ETag": name.replace(".", ""),
+                "Content-Length": len(content),
+            }.items():
                 self.send_header(key, str(value))
             self.end_headers()
             return content

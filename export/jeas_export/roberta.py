@@ -92,7 +92,7 @@ def graphs(plan: WeightPlan, config: Any) -> dict[str, Graph]:
 
 def _fails_or_not(items: Array) -> Array:
     worst = items.max(axis=-1)
-    return np.log(np.stack([worst, 1 - worst], axis=-1) + 1e-30)
+    return np.stack([np.log(worst + 1e-30), np.log(1 - worst + 1e-30)], axis=-1)
 
 
 def both_ways(model: Any, folder: Path, sentences: list[str]) -> Iterator[tuple[Array, Array]]:

@@ -113,8 +113,8 @@ _WRONG_FORMS = {
 def verb_form(spot: Spot) -> bool:
     word = spot.word
     if word.lower in BE:
-        other = spot.rng.choice(["be", "be", "being", "been"] if word.lower in BE[:4] else ["is", "are", "be", "been"])
-        return spot.rng.random() < 0.3 and spot.replace(other, "verb-form", f"replace {word.lower}")
+        form = spot.rng.choice(["be", "be", "being", "been"] if word.lower in BE[:4] else ["is", "are", "be", "been"])
+        return spot.rng.random() < 0.3 and spot.replace(form, "verb-form", f"replace {word.lower}")
     if word.tag not in _WRONG_FORMS:
         return False
     other = inflect(word.lower, spot.rng.choice(_WRONG_FORMS[word.tag]))

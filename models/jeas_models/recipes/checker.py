@@ -51,7 +51,7 @@ def judged(words: list[Word], tokenizer: tokenizers.Tokenizer) -> Example:
     encoding = tokenizer.encode(text)
     example = Example(encoding.ids, *([IGNORED] * len(encoding) for _ in range(3)))
     for word, start in zip(words, starts, strict=True):
-        at = encoding.char_to_token(start)
+        at = encoding.char_to_token(start) or 0
         if word.fault:
             example.items[at], example.repairs[at] = ITEMS.index(word.fault[0]), REPAIRS.index(word.fault[1])
         elif word.is_judged and example.items[at] == IGNORED:
@@ -103,7 +103,8 @@ def train(
     """Train the scoring model. `tagger` is a spaCy pipeline, by name or path, that tells the noisers word classes."""
     torch.manual_seed(config.seed)
     plan = plan_batches(data, config, tagger)
-    model = Scorer.from_pretrained(ROBERTA.folder(), attn_implementation="eager").eval()  # One pass needs no dropout.
+    model = Scorer.from_pretrained(ROBERTA.folder(), attn_implementation="eager")
+    model.train(False)  # One pass over the data needs no dropout.
     training.add_lora(model, r"roberta\.encoder\..*\.(query|key|value|dense)", config.rank)
     for head in (model.rubric_hidden, model.rubric_items, model.rubric_repairs):
         head.requires_grad_()

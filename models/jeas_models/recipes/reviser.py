@@ -6,7 +6,7 @@ import dataclasses
 import math
 import random
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import cyclopts
 import torch
@@ -63,7 +63,7 @@ def train(
     torch.manual_seed(config.seed)
     plan = plan_batches(data, config, T5Tokenizer(FLAN_T5.folder() / FLAN_T5.tokenizer_file))
     # The same activation as the base's, in one fused kernel.
-    options = {"dropout_rate": 0.0, "dense_act_fn": "gelu_pytorch_tanh", "attn_implementation": "eager"}
+    options: dict[str, Any] = {"dropout_rate": 0.0, "dense_act_fn": "gelu_pytorch_tanh", "attn_implementation": "eager"}
     model = T5ForConditionalGeneration.from_pretrained(FLAN_T5.folder(), **options)
     training.add_lora(model, ["q", "k", "v", "o", "wi_0", "wi_1", "wo"], config.rank)
     training.fit(

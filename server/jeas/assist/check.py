@@ -6,7 +6,7 @@ import functools
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -92,7 +92,8 @@ def _exact_faults(text: str) -> tuple[list[Fault], list[Fault]]:
 
 
 class Checker:
-    def __init__(self) -> None:
+    def __init__(self, limits: Mapping[str, float] | None = None) -> None:
+        self._limits = limits or thresholds()
         self._scored = Memo[str, list[Fault]](100_000)
 
     def unscored(self, sentences: Sequence[Sentence], cursor: int = 0) -> list[list[str]]:
@@ -104,7 +105,7 @@ class Checker:
 
     def score(self, texts: list[str], encoder: Encoder) -> None:
         texts = [text for text in texts if text not in self._scored]
-        for text, faults in zip(texts, model_faults(texts, encoder, thresholds()), strict=True):
+        for text, faults in zip(texts, model_faults(texts, encoder, self._limits), strict=True):
             self._scored.keep(text, faults)
 
     def findings(self, project: Project, settings: Settings) -> list[Finding]:
@@ -113,7 +114,7 @@ class Checker:
         used = usage.total_usage([document, *project.others])
         dialect = settings.dialect or next((name for name, _ in used.dialects.most_common(1)), None)
         acronyms_seen = set(usage.total_usage(project.earlier).acronyms)
-        found, previous = [], None
+        found, previous = list[Finding](), None
         for sentence in document.sentences:
             text = sentence.text
             errors, advice = _exact_faults(text)
@@ -122,7 +123,7 @@ class Checker:
                 *full_width(sentence),
                 *errors,
                 *(fault for fault in self._scored.get(text, ()) if not _is_term(fault, text, used)),
-                *filter(None, [text[0].islower() and _opens_paragraph(sentence, previous) and lower_case_start(text)]),
+                *(lower_case_start(text) if text[0].islower() and _opens_paragraph(sentence, previous) else ()),
                 *advice,
                 *usage.dialect_faults(text, dialect),
                 *usage.acronym_faults(text, used, acronyms_seen),
@@ -147,16 +148,15 @@ def _opens_paragraph(sentence: Sentence, previous: Sentence | None) -> bool:
 def _wanted(sentence: Sentence, faults: list[Fault], settings: Settings) -> Iterator[Finding]:
     """One finding for each stretch of words: the first of `faults` that claims it."""
     text = sentence.text
-    quotations = [found.span() for found in _QUOTATION.finditer(text)]
-    taken: list[Fault] = []
+    quoted = {at for found in _QUOTATION.finditer(text) for at in range(*found.span())}
+    taken: set[int] = set()
     for fault in faults:
         finding = Finding(sentence, fault, settings.severity(fault.item))
-        if finding.severity == "off" or any(other.start < fault.end and fault.start < other.end for other in taken):
+        if finding.severity == "off" or not taken.isdisjoint(range(fault.start, fault.end)):
             continue
-        taken.append(fault)
+        taken.update(range(fault.start, fault.end))
         # A quotation is another author's wording.
-        is_quoted = any(start < fault.start < end for start, end in quotations)
-        if is_quoted and fault.item not in ("gap", "full-width") and fault.rule != NON_WORD:
+        if fault.start in quoted and fault.item not in ("gap", "full-width") and fault.rule != NON_WORD:
             continue
         if fault.item in WORD_ITEMS and not {finding.words.lower(), usage.stem(finding.words)}.isdisjoint(
             settings.dictionary

@@ -71,19 +71,22 @@ class Suggester:
             self._habits = sentences, Habits(tokens, len(self.completer.texts))
         return self._habits[1]
 
+    def context(self, sentences: list[str]) -> Tokens:
+        return self.completer.START, *itertools.chain.from_iterable(map(self._tokens, sentences))
+
     def prompt(self, cursor: Cursor) -> tuple[Tokens, str]:
         """The tokens before the word being typed, and that word so far, with its space."""
         text = " " + cursor.typed
         partial = found[0] if (found := re.search(r" ?[A-Za-z]*$", text)) else ""
-        context = itertools.chain.from_iterable(map(self._tokens, cursor.context))
-        return (self.completer.START, *context, *self.completer.tokens(text.removesuffix(partial))), partial
+        return (*self.context(cursor.context), *self.completer.tokens(text.removesuffix(partial))), partial
 
     def _next(self, sequence: Tokens, habits: Habits) -> Array:
         scores = MODEL_WEIGHT * self.completer.next_token(sequence)
         for (seen, share), (tokens, shares) in zip(HABIT_WEIGHTS, habits.followers(sequence), strict=False):
             scores[tokens] += seen + share * shares
         odds: Array = np.exp(scores - scores.max())
-        return odds / odds.sum()
+        odds /= odds.sum()
+        return odds
 
     def _through_typed(self, prompt: Tokens, partial: str, habits: Habits) -> tuple[Tokens, str, float]:
         """The likeliest tokens that agree with a half-typed word, what they add to it, and how sure that is."""

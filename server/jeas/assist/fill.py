@@ -7,10 +7,11 @@ import re
 from collections import defaultdict
 from typing import TYPE_CHECKING, NamedTuple
 
+from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.guard import refusal
 from jeas.assist.lexicon import lexicon
 from jeas.assist.notation import fill_prompt, spell
-from jeas.inference.search import Search
+from jeas.inference.search import Search, Wishes
 from jeas.text.prose import GAP, WORD
 
 if TYPE_CHECKING:
@@ -46,11 +47,12 @@ class Gap(NamedTuple):
         if not all(lexicon().knows(word) or word.lower() in known for word in WORD.findall(fill)):
             return False
         before, after = self.before.replace(GAP, "_"), self.after.replace(GAP, "_")
-        return refusal(before + GAP + after, before + fill + after) is None
+        seam = " ".join([*before.split()[-1:], fill, *after.split()[:1]])
+        return with_right_articles(seam) == seam and refusal(before + GAP + after, before + fill + after) is None
 
 
 def reviser_votes(gap: Gap, reviser: Reviser) -> Votes:
-    answers = reviser.answers(fill_prompt(gap.lead, gap.after), _SEARCH, gap.takes)
+    answers = reviser.answers(fill_prompt(gap.lead, gap.after), _SEARCH, Wishes(gap.takes))
     return {fill: math.exp(log_probability) for fill, log_probability in reversed(answers)}
 
 
@@ -61,10 +63,8 @@ def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes]:
     at, mask, is_spaced = len(left), encoder.mask, lead.endswith(" ")
     one, two = encoder.masked_words([([*left, mask, *right], at), ([*left, mask, mask, *right], at)])
     words = {word.text.strip(): word.probability for word in encoder.likeliest(one, 20) if word.is_spaced == is_spaced}
-    firsts = [
-        word for word in encoder.likeliest(two, 12) if word.is_spaced == is_spaced and word.text.strip().isalpha()
-    ][:4]
-    seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts]) if firsts else []
+    firsts = [w for w in encoder.likeliest(two, 12) if w.is_spaced == is_spaced and w.text.strip().isalpha()][:4]
+    seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts])
     pairs = {
         (first.text + second.text).strip(): first.probability * second.probability
         for first, scores in zip(firsts, seconds, strict=True)

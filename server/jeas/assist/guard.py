@@ -10,21 +10,7 @@ from jeas.assist.lexicon import lexicon
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN, WORD
 
 _CARDINALS = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
-_ORDINALS = [
-    "zeroth",
-    "first",
-    "second",
-    "third",
-    "fourth",
-    "fifth",
-    "sixth",
-    "seventh",
-    "eighth",
-    "ninth",
-    "tenth",
-    "eleventh",
-    "twelfth",
-]
+_ORDINALS = "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth".split()
 _SMALL_NUMBERS = {word: str(value) for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words)}
 _LARGE_NUMBERS = "(?:thir|four|fif|six|seven|eigh|nine)teen|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|half|twice"
 _SCALES = "hundred|thousand|million|billion|trillion"
@@ -45,10 +31,32 @@ _NEGATION = re.compile(
 )
 _SENTENCE_START = re.compile(r"(?:^|[.:;!?\"(] ?)$")
 _FUNCTION_WORD_COUNT = 12_000
-
-
-def _words(text: str) -> list[str]:
-    return WORD.findall(text.lower())
+_LABELS = ("table", "figure")
+_HEDGE = re.compile(
+    r"\b(?:may|might|maybe|perhaps|possibl[ey]|probabl[ey]|likely|seems?|appears? to|suggests?|tends? to|approximately"
+    r"|roughly|almost|nearly|often|usually|sometimes|typically|generally|at (?:least|most))\b",
+    re.IGNORECASE,
+)
+_SOFT_WORD = re.compile(
+    r"\b(?:can|could|would|about|around|most|mostly|potential\w*|indicates?|up to)\b", re.IGNORECASE
+)
+_OPPOSITES = [
+    [re.compile(rf"\b(?:{side})", re.IGNORECASE) for side in pair.split(" / ")]
+    for pair in (
+        r"increas|ris(?:e|ing)|rose|grow|gain / decreas|reduc|f[ae]ll|drop|declin",
+        r"high|larg|great|big|long(?:er|est)|more\b|above|upper / low(?:er|est|\b)|small|short|less\b|fewer|below",
+        r"better|best|improv|outperform|superior / wors|degrad|underperform|inferior",
+        r"maxim|at most / minim|at least",
+        r"before|earlier|previous / after|later|next",
+        r"positive / negative",
+        r"fast|quick / slow",
+        r"includ / exclud",
+        r"input / output",
+        r"left\b / right\b",
+        r"all\b|every|always / some\b|sometimes",
+        r"same|similar / differ",
+    )
+]
 
 
 def _placeholders(draft: str, candidate: str) -> bool:
@@ -122,14 +130,38 @@ def _name(draft: str, candidate: str) -> bool:
 def _is_mended_word(name: str, stems: set[str]) -> bool:
     """An unknown capitalised word may be a surname, so only a slip in a long, common word may be mended."""
     meant = lexicon().likely_meant(name)
-    return bool(meant and len(name) > 6 and lexicon().count(meant) > 200 and meant.removesuffix("s") in stems)
+    is_common = meant and lexicon().count(meant) > 200 and (len(name) > 6 or meant in _LABELS)
+    return bool(meant and is_common and meant.removesuffix("s") in stems)
+
+
+def _hedge(draft: str, candidate: str) -> bool:
+    return bool(_HEDGE.search(draft)) and not _HEDGE.search(candidate) and not _SOFT_WORD.search(candidate)
+
+
+def _direction(draft: str, candidate: str) -> bool:
+    for sides in _OPPOSITES:
+        one, other = (len(side.findall(candidate)) - len(side.findall(draft)) for side in sides)
+        if one * other < 0:
+            return True
+    return False
+
+
+def _quotation(draft: str, candidate: str) -> bool:
+    """A quotation is another author's wording."""
+    return draft.count('"') % 2 == 0 and any(quoted not in candidate for quoted in _quotations(draft))
+
+
+def _quotations(text: str) -> list[str]:
+    return [quoted.strip(" ,.") for quoted in text.split('"')[1::2] if GAP not in quoted]
 
 
 def _repeats(text: str) -> Counter[tuple[str, ...]]:
     tokens = [token for token in TOKEN.findall(text.lower()) if token not in PLACEHOLDERS + GAP + "-"]
-    repeats = Counter(zip(tokens, tokens[1:], tokens[2:], strict=False))
+    repeats = Counter[tuple[str, ...]](zip(tokens, tokens[1:], tokens[2:], strict=False))
     repeats -= Counter(set(repeats))
-    repeats.update((found[1],) for found in re.finditer(r"\b([a-z]+(?: [a-z]+)?),? (?:and |or )?\1\b", text.lower()))
+    repeats.update(
+        (found[1],) for found in re.finditer(r"\b([a-z]+(?: [a-z]+)?),? (?:and |or |of (?:the )?)?\1\b", text.lower())
+    )
     return repeats
 
 
@@ -143,6 +175,9 @@ _CHECKS: dict[str, Callable[[str, str], bool]] = {
     "number": _numbers,
     "negation": _negation,
     "name": _name,
+    "hedge": _hedge,
+    "direction": _direction,
+    "quotation": _quotation,
     "stutter": _stutter,
 }
 

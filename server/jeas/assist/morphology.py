@@ -12,86 +12,23 @@ VERB_FORMS = ("VB", "VBZ", "VBD", "VBN", "VBG")
 
 _SUFFIXES = [
     group.split("/")
-    for group in [
-        "/ly/ness/ity",
-        "/al/ally",
-        "/ful/fully",
-        "/ous/ously",
-        "/ment",
-        "/y",
-        "/ance",
-        "/ion",
-        "e/ion/ive/ively",
-        "e/al",
-        "e/ation",
-        "e/ity/ely",
-        "ent/ence/ently/ency",
-        "ant/ance/antly",
-        "y/ily/iness",
-        "le/ly/ility",
-        "y/ic/ical/ically",
-        "ic/ical/ically/ics",
-        "ate/acy/ately",
-        "y/ication",
-        "de/sion",
-        "sis/ze/tical",
-        "ed/ing/ion",
-        "er/ing",
-        "t/ty",
-        "ve/f",
-    ]
+    for group in (
+        "/ly/ness/ity /al/ally /ful/fully /ous/ously /ment /y /ance /ion e/ion/ive/ively e/al e/ation e/ity/ely"
+        " ent/ence/ently/ency ant/ance/antly y/ily/iness le/ly/ility y/ic/ical/ically ic/ical/ically/ics"
+        " ate/acy/ately y/ication de/sion sis/ze/tical ed/ing/ion er/ing t/ty ve/f"
+    ).split()
 ]
 _CONFUSED = [
     group.split("/")
-    for group in [
-        "then/than",
-        "their/there/they",
-        "its/it's",
-        "to/too",
-        "affect/effect",
-        "affects/effects",
-        "much/many",
-        "less/fewer",
-        "few/little",
-        "who/which/what/whose",
-        "which/where/that",
-        "other/another/others",
-        "good/well",
-        "lose/loose",
-        "were/where",
-        "whether/weather",
-        "your/you/you're",
-        "our/us/we",
-        "they/them/their",
-        "it/its",
-        "most/almost",
-        "each/every/all",
-        "make/do",
-        "made/done",
-        "say/tell",
-        "rise/raise/arise",
-        "life/live",
-        "lives/lifes",
-        "principal/principle",
-        "accept/except",
-        "advice/advise",
-        "quite/quiet",
-        "though/through/thought",
-        "from/form",
-        "while/during",
-        "because/since/so",
-        "as/like/than",
-        "so/such/very",
-        "and/or",
-        "correct/collect",
-        "right/light",
-        "lead/read",
-        "amount/number",
-        "person/people",
-        "no/not",
-        "he/his/him",
-        "me/my/I",
-    ]
+    for group in (
+        "then/than their/there/they its/it's to/too affect/effect affects/effects much/many less/fewer few/little"
+        " who/which/what/whose which/where/that other/another/others good/well lose/loose were/where"
+        " whether/weather your/you/you're our/us/we they/them/their it/its most/almost each/every/all make/do"
+        " made/done say/tell rise/raise/arise life/live lives/lifes principal/principle accept/except"
+        " advice/advise quite/quiet though/through/thought from/form while/during because/since/so as/like/than"
+        " so/such/very and/or correct/collect right/light lead/read amount/number person/people no/not he/his/him"
+        " me/my/I"
+    ).split()
 ]
 
 

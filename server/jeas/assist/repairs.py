@@ -10,20 +10,10 @@ from jeas.assist.notation import spell_placeholder
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN
 
 # The model's outputs follow these two lists, so a change to either needs a newly trained encoder.
-ITEMS = [
-    "spelling",
-    "article",
-    "noun-number",
-    "agreement",
-    "verb-form",
-    "preposition",
-    "word-form",
-    "word-choice",
-    "missing-word",
-    "extra-word",
-    "punctuation",
-    "capitalisation",
-]
+ITEMS = (
+    "spelling article noun-number agreement verb-form preposition word-form word-choice missing-word"
+    " extra-word punctuation capitalisation"
+).split()
 PREPOSITIONS = ["of", "in", "on", "at", "for", "to", "with", "by", "from", "about", "as", "into", "between"]
 BE = ["is", "are", "was", "were", "be", "been", "being", "am"]
 OMITTED = [*BE[:6], *["it", "they", "we", "that", "which", "who", "and", "have", "has", "do", "there", "their"]]

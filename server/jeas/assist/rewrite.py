@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.fill import with_gaps_filled
 from jeas.assist.guard import refusal
+from jeas.assist.liberties import WORDS_PER_GAP, liberties, newness_test
 from jeas.assist.notation import revise_prompt, unspell
-from jeas.inference.search import Search
+from jeas.inference.search import Search, Wishes
 from jeas.text.document import Sentence
 from jeas.text.edits import source_edits
 from jeas.text.prose import GAP, WORD, Edit
@@ -18,7 +20,8 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_power=1.0)
+SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6)
+NEW_WORD_COST, LIBERTY_COST = 0.7, 1.0  # nats: during the search, and in the final ranking
 
 
 class Rewrite(NamedTuple):
@@ -37,8 +40,12 @@ def wordings(draft: str, reviser: Reviser, search: Search = SEARCH) -> list[str]
 
     prompt = revise_prompt(draft)
     search = search._replace(max_tokens=len(reviser.tokenizer.encode(prompt)) * 3 // 2 + 10)
-    answers = reviser.answers(prompt, search, accepts)
-    return list(dict.fromkeys(text for answer, _ in answers if (text := unspell(answer, draft))))
+    wishes = Wishes(accepts, newness_test(draft), NEW_WORD_COST, WORDS_PER_GAP * draft.count(GAP))
+    answers = [
+        (text, score) for answer, score in reviser.answers(prompt, search, wishes) if (text := unspell(answer, draft))
+    ]
+    answers.sort(key=lambda answer: LIBERTY_COST * liberties(draft, answer[0]) - answer[1])
+    return list(dict.fromkeys(with_right_articles(text) for text, _ in answers))
 
 
 def wordings_for(sentence: Sentence, reviser: Reviser) -> list[str]:

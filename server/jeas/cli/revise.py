@@ -13,6 +13,7 @@ from jeas.errors import JeasError
 from jeas.text.document import Language, Sentence
 from jeas.text.edits import changes
 from jeas.text.lines import LineIndex
+from jeas.text.prose import Edit
 
 
 def word_diff(sentence: Sentence, new: str) -> Text:
@@ -35,7 +36,7 @@ def word_diff(sentence: Sentence, new: str) -> Text:
 
 def _revise(manuscript: Manuscript, everything: bool, consent: Consent | None) -> None:
     sentences = [s for s in manuscript.project.document.sentences if everything or s.gaps()]
-    lines, edits, changed = LineIndex(manuscript.file.text), [], 0
+    lines, edits, changed = LineIndex(manuscript.file.text), list[Edit](), 0
     console = err if consent and manuscript.path == STDIN else out
     for sentence in sentences:
         place = f"{manuscript.name}:{lines.position(sentence.span.start)[0] + 1}"

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -15,7 +15,7 @@ _ROOT = -1
 
 
 class Hypothesis(NamedTuple):
-    log_probability: float
+    score: float  # The log-probability, with rewards and costs.
     tokens: Tokens
 
 
@@ -41,7 +41,7 @@ class TokenTree:
 
     def extend(self, sequences: Sequence[Tokens], outputs: list[str]) -> list[Array]:
         """Outputs for the last token of each sequence. That token is run, and any before it that is new."""
-        rows, tokens, paths, wanted = dict(self._rows), [], [], []
+        rows, tokens, paths, wanted = dict(self._rows), list[int](), [], []
         for sequence in sequences:
             path = _walk(rows, sequence[:-1])
             for token in sequence[len(path) :]:
@@ -78,36 +78,32 @@ def _walk(rows: dict[tuple[int, int], int], sequence: Tokens) -> list[int]:
     return path
 
 
-def beam_search(
-    tree: TokenTree, start: int, end: int, search: Search, allows: Callable[[Tokens, int], bool]
-) -> list[Hypothesis]:
+class Judge(Protocol):
+    def cost(self, prefix: Tokens, token: int) -> float: ...
+
+    def accepts(self, finished: Tokens) -> bool: ...
+
+
+def beam_search(tree: TokenTree, start: int, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
     """Finished hypotheses, best first, without their start and end tokens."""
-
-    def rank(hypothesis: Hypothesis) -> float:
-        return float(hypothesis.log_probability / (len(hypothesis.tokens) + 1) ** search.length_power)
-
     beams, finished = [Hypothesis(0.0, ())], list[Hypothesis]()
     for _ in range(search.max_tokens):
         scores, tokens = tree.extend([(start, *beam.tokens) for beam in beams], ["top_scores", "top_tokens"])
         steps = [
-            (beam.log_probability + score, beam.tokens, token)
+            (beam.score + score + search.length_reward - judge.cost(beam.tokens, token), beam.tokens, token)
             for beam, beam_scores, beam_tokens in zip(beams, scores.tolist(), tokens.tolist(), strict=True)
             for score, token in zip(beam_scores, beam_tokens, strict=True)
         ]
         beams = []
         for total, prefix, token in sorted(steps, reverse=True):
-            if len(beams) == search.width or (beams and total < beams[0].log_probability - search.margin):
+            leader = max((hypothesis.score for hypothesis in beams[:1] + finished), default=-1e9)
+            if len(beams) == search.width or total < leader - search.margin:
                 break
-            if not allows(prefix, token):
-                continue
-            if token == end:
-                finished.append(Hypothesis(total, prefix))
-            else:
+            if token != end:
                 beams.append(Hypothesis(total, (*prefix, token)))
-        finished.sort(key=rank, reverse=True)
-        if finished:
-            floor = max(hypothesis.log_probability for hypothesis in finished) - search.margin
-            beams = [beam for beam in beams if beam.log_probability > floor]
-        if not beams or (len(finished) >= search.width and rank(beams[0]) < rank(finished[0])):
+            elif judge.accepts(prefix):  # One that is refused leaves its beam to another.
+                finished.append(Hypothesis(total, prefix))
+        finished.sort(reverse=True)
+        if not beams or (len(finished) >= search.width and beams[0].score < finished[search.width // 2].score):
             break
     return finished

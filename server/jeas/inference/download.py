@@ -32,7 +32,7 @@ def by_hand(pack: Pack) -> str:
 def download(pack: Pack, file: BaseFile, received: Callable[[int], None]) -> Path:
     class Meter(tqdm):
         def __init__(self, **options: Any) -> None:
-            super().__init__(**options | {"disable": True})
+            super().__init__(**options | {"disable": True})  # type: ignore[no-untyped-call]
 
         def update(self, n: float | None = 1) -> None:
             received(int(n or 0))

@@ -41,7 +41,7 @@ class Encoder:
     def __init__(self, folder: Path) -> None:
         self.tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.tokenizer.enable_truncation(MAX_TOKENS)
-        self.mask: int = self.tokenizer.token_to_id(self.MASK)
+        self.mask: int = self.tokens(self.MASK)[1]
         self._body, self._word_head = Session(folder / "encoder.onnx"), Session(folder / "words.onnx")
         self._rubric_head = Session(folder / "rubric.onnx")
 
@@ -58,6 +58,8 @@ class Encoder:
 
     def masked_words(self, questions: Sequence[tuple[Sequence[int], int]]) -> Array:
         """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
+        if not questions:
+            return np.empty((0, 0))
         sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
         states = dict(zip(sequences, self.states(sequences), strict=True))
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
@@ -68,7 +70,7 @@ class Encoder:
         encodings = [self.tokenizer.encode(text) for text, _ in texts]
         states = self.states([encoding.ids for encoding in encodings])
         firsts = (
-            [encoding.char_to_token(at) for at in starts]
+            [encoding.char_to_token(at) or 0 for at in starts]
             for encoding, (_, starts) in zip(encodings, texts, strict=True)
         )
         heads = (

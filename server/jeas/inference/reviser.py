@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import functools
+import math
 from pathlib import Path
 
 import numpy as np
 
 from jeas.inference.decoding import Tokens, TokenTree, beam_search
-from jeas.inference.search import Search
+from jeas.inference.search import Search, Wishes
 from jeas.inference.session import Session
 from jeas.inference.t5_tokenizer import END, START, UNKNOWN, T5Tokenizer
 
@@ -23,15 +24,24 @@ class Reviser:
         memory = self._encoder.run(self._encoder.outputs, {"tokens": np.array([prompt])})
         return TokenTree(self._decoder, dict(zip(self._encoder.outputs, memory, strict=True)))
 
-    def answers(
-        self, prompt: str, search: Search, accepts: Callable[[str], bool] = lambda answer: True
-    ) -> list[tuple[str, float]]:
-        """Answers with their log-probabilities, best first. One that is not accepted leaves its beam to another."""
+    def answers(self, prompt: str, search: Search, wishes: Wishes) -> list[tuple[str, float]]:
+        """Answers with their scores, best first."""
+        found = beam_search(
+            self.read(self.tokenizer.encode(prompt)), START, END, search, _Judge(self.tokenizer, wishes)
+        )
+        return [(self.tokenizer.decode(list(tokens)), score) for score, tokens in found]
 
-        def allows(prefix: Tokens, token: int) -> bool:
-            if token == END:
-                return accepts(self.tokenizer.decode(list(prefix)))
-            return UNKNOWN < token < self.tokenizer.size
 
-        found = beam_search(self.read(self.tokenizer.encode(prompt)), START, END, search, allows)
-        return [(self.tokenizer.decode(list(tokens)), log_probability) for log_probability, tokens in found]
+class _Judge:
+    def __init__(self, tokenizer: T5Tokenizer, wishes: Wishes) -> None:
+        self._tokenizer, self._wishes = tokenizer, wishes
+        self._is_new = functools.cache(lambda token: wishes.is_new(tokenizer.piece(token)))
+
+    def cost(self, prefix: Tokens, token: int) -> float:
+        if token != END and not UNKNOWN < token < self._tokenizer.size:
+            return math.inf
+        is_charged = self._is_new(token) and sum(map(self._is_new, prefix)) >= self._wishes.free_words
+        return self._wishes.new_word_cost * is_charged
+
+    def accepts(self, finished: Tokens) -> bool:
+        return self._wishes.accepts(self._tokenizer.decode(list(finished)))

@@ -25,3 +25,6 @@ class T5Tokenizer:
 
     def decode(self, tokens: list[int]) -> str:
         return str(self._pieces.decode(tokens))
+
+    def piece(self, token: int) -> str:
+        return str(self._pieces.id_to_piece(token)).replace("▁", " ")

@@ -136,7 +136,8 @@ def hover(server: JeasServer, params: lsp.HoverParams) -> lsp.Hover | None:
         if other.sentence is finding.sentence
     ]
     listing = "\n".join([*marks, f"- ○ {phrase('other_items', language)}"])
-    text = f"**{name}** ({item.id})\n\n{explanation}\n\n> {_as_text(item.example)}\n\n{phrase('marks', language)}:\n\n{listing}"
+    heading, example = f"**{name}** ({item.id})", f"> {_as_text(item.example)}"
+    text = "\n\n".join([heading, explanation, example, f"{phrase('marks', language)}:", listing])
     return lsp.Hover(lsp.MarkupContent(lsp.MarkupKind.Markdown, text), buffer.range(*finding.span))
 
 

@@ -13,6 +13,7 @@ from jeas.text.prose import PLACEHOLDERS, TOKEN, Edit, Prose, apply_edits
 _COMMENTS = re.compile(r"(?:\s|%[^\r\n]*|<!--.*?-->)*", re.DOTALL)
 _CONTROL_WORD = re.compile(r"\\[A-Za-z]+$")
 _EMPTY_MARKUP = re.compile(r"\{\s*\}|\[\s*\]|\*\*|__|[{\[*_]\s|\s[}\]*_]")
+_MARGIN = 500
 _LATEX_SPELLING = {"–": "--", "—": "---", **{special: "\\" + special for special in "%&$#"}}
 
 
@@ -39,6 +40,7 @@ def changes(old: str, new: str) -> Iterator[Edit]:
 
 def source_edits(sentence: Sentence, new: str) -> list[Edit] | None:
     """The edits after which the sentence reads `new`; None if they would disturb markup."""
+    sentence, before = _in_small_block(sentence)
     block = sentence.block
     try:
         pieces = [piece for change in changes(sentence.text, new) for piece in _between_spaces(sentence, change)]
@@ -49,14 +51,26 @@ def source_edits(sentence: Sentence, new: str) -> list[Edit] | None:
     if len(_EMPTY_MARKUP.findall(edited.text)) > len(_EMPTY_MARKUP.findall(block.text)):
         return None
     # The proof: scanned afresh, the block reads as before but for this sentence.
-    before, after = block.scan(), edited.scan()
-    expected = " ".join(new if prose == sentence.prose else prose.text for prose in before)
-    if " ".join(prose.text for prose in after).replace(" ", "") != expected.replace(" ", ""):
+    after, index = edited.scan(), before.index(sentence.prose)
+    expected = "".join(new if prose is before[index] else prose.text for prose in before)
+    if "".join(prose.text for prose in after).replace(" ", "") != expected.replace(" ", "") or index >= len(after):
         return None
-    rewritten = after[before.index(sentence.prose)]
-    if _moves_a_word(_stretches(block.text, sentence.prose), _stretches(edited.text, rewritten)):
+    if _moves_a_word(_stretches(block.text, sentence.prose), _stretches(edited.text, after[index])):
         return None
     return [Edit(sentence.offset + start, sentence.offset + end, text) for start, end, text in edits]
+
+
+def _in_small_block(sentence: Sentence) -> tuple[Sentence, list[Prose]]:
+    """The sentence and its block's sentences. A huge block is cut down, if the sentence then still reads the same."""
+    block, prose = sentence.block, sentence.prose
+    if len(block.text) > 4 * _MARGIN:
+        start = max(0, prose.starts[0] - _MARGIN)
+        start = block.text.rfind("\n", start, prose.starts[0]) + 1 or start
+        window = block._replace(text=block.text[start : prose.ends[-1] + _MARGIN])
+        moved = Prose(prose.text, *(tuple(at - start for at in side) for side in (prose.starts, prose.ends)))
+        if moved in (scanned := window.scan()):
+            return Sentence(window, sentence.offset + start, moved), scanned
+    return sentence, block.scan()
 
 
 def _between_spaces(sentence: Sentence, change: Edit) -> Iterator[Edit]:

@@ -33,8 +33,8 @@ class Regions:
 
     def environment_end(self, name: str, start: int) -> int | None:
         if name not in self._edges:
-            edges = re.finditer(rf"\\(begin|end) ?\{{{re.escape(name)}\*?\}}", self._source)
-            self._edges[name] = [(*edge.span(), edge[1] == "end") for edge in edges if self._counts(name, edge)]
+            found = re.finditer(rf"\\(begin|end) ?\{{{re.escape(name)}\*?\}}", self._source)
+            self._edges[name] = [(*edge.span(), edge[1] == "end") for edge in found if self._counts(name, edge)]
         edges, depth = self._edges[name], 1
         first = bisect.bisect_left(edges, (start,))
         for _, end, closes in edges[first : first + 200]:
@@ -52,7 +52,7 @@ class Regions:
     def disabled_end(self, start: int) -> int | None:
         """Where the `\\iffalse` that begins at `start` stops hiding text."""
         if self._disabled_ends is None:
-            self._disabled_ends, opened = {}, []
+            self._disabled_ends, opened = {}, list[int]()
             for word in _CONDITIONAL.finditer(self._source):
                 if word[1] in ("fi", "else") and opened:
                     self._disabled_ends.setdefault(opened.pop() if word[1] == "fi" else opened[-1], word.end())

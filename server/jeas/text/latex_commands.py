@@ -104,7 +104,7 @@ class Macros:
 
 def defined_macros(source: str) -> Macros:
     """Shortcuts that open or close maths, macros that drop their argument, and environments built on ours."""
-    openers, closers, hidden = set(), set(), set()
+    openers, closers, hidden = set[str](), set[str](), set[str]()
     for name, argument, side, environment, bracket in _DEFINITION.findall(source):
         if environment in MATHS or bracket:
             (openers if side == "begin" or bracket == "[" else closers).add(name)

@@ -20,7 +20,7 @@ _FRONT_MATTER = re.compile(
     rf"\ufeff?(?:(---|\+\+\+)[ \t]*{LINE_END}(?=\S).*?{_LINE_START}(?:\1|\.\.\.)(?!\S))?", re.DOTALL
 )
 _LANDMARK = re.compile(
-    rf"(?P<blank>{BLANK_LINE})(?=\S)|{_LINE_START} {{0,3}}(?P<fence>`{{3,}}(?![^\r\n]*`)|~{{3,}})"
+    rf"(?P<blank>{BLANK_LINE})|{_LINE_START} {{0,3}}(?P<fence>`{{3,}}(?![^\r\n]*`)|~{{3,}})"
     rf"|`[^`\r\n]+`|(?P<comment><!--)|{_LINE_START}<(?P<tag>pre|script|style)\b"
 )
 _KEY = r"-?@\w(?:[\w:.#/-]*\w)?"
@@ -48,7 +48,7 @@ def blocks(source: str) -> Iterator[Span]:
     has_comment_ends = True
     while landmark := _LANDMARK.search(source, at):
         at = landmark.end()
-        if landmark["blank"]:
+        if landmark["blank"] and source[at : at + 1].strip():
             yield Span(start, landmark.start())
             start = at
         elif fence := landmark["fence"]:

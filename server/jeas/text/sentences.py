@@ -10,7 +10,7 @@ from jeas.text.prose import CITATION, GAP, NOUN, WORD, Span
 JAPANESE = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff61-\uff9f\U00020000-\U0003ffff"
 _JAPANESE = re.compile(f"[{JAPANESE}]")
 _END = re.compile(
-    rf"[.!?]+[\"')\]]*{CITATION}*(?= [\"'(\[]*[A-Z0-9{NOUN}{CITATION}{GAP}]| ?[{JAPANESE}])"
+    rf"(?<![.!?])[.!?]++[\"')\]]*{CITATION}*(?= [\"'(\[]*[A-Z0-9{NOUN}{CITATION}{GAP}]| ?[{JAPANESE}])"
     rf"|[。！？]+[」』）]*|(?<=[{JAPANESE}{NOUN}{CITATION}）)])．|(?<=[{JAPANESE}])\."
     rf"|(?<={NOUN})(?= (?:The|This|These|We|Our|Let) [a-z{NOUN}])"  # An unknown macro or a display came before.
 )

@@ -12,14 +12,14 @@ from jeas.text.prose import PLACEHOLDERS
 
 
 class Candidate(NamedTuple):
-    """`text` in place of `count` tokens, from the suspect on."""
+    """`text` in place of `width` tokens, from the suspect on."""
 
     text: str
-    count: int = 1
+    width: int = 1
     cost: float = 0.0  # How unlike the typed word it is.
 
     def applied(self, tokens: Sequence[Token], at: int) -> list[Token]:
-        new, rest = tokenise(self.text), list(tokens[at + self.count :])
+        new, rest = tokenise(self.text), list(tokens[at + self.width :])
         if new:
             new[0] = new[0]._replace(is_spaced=tokens[at].is_spaced)
         return [*tokens[:at], *new, *rest]
@@ -77,10 +77,9 @@ def candidates(tokens: Sequence[Token], at: int, repair: str) -> list[Candidate]
     if kind == "respell":
         near = lexicon().corrections(lower, 8 if not lexicon().knows(lower) else 5)
         return [Candidate(like(word, lexicon().name_spelling(other) or other), cost=cost) for other, cost in near]
-    others = {
-        "inflect": lambda: [inflect(lower, argument)],
-        "replace": lambda: [_article(tokens, at + 1, argument)],
-        "family": lambda: family(lower)[:6],
-        "confused": lambda: confused_with(lower),
-    }[kind]()
+    others: Sequence[str | None]
+    if kind in ("inflect", "replace"):
+        others = [inflect(lower, argument) if kind == "inflect" else _article(tokens, at + 1, argument)]
+    else:
+        others = family(lower)[:6] if kind == "family" else confused_with(lower)
     return [Candidate(like(word, other)) for other in others if other and other != lower]

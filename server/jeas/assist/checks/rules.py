@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from jeas.assist.checks.fault import Fault, replacing
 from jeas.assist.lexicon import lexicon
 from jeas.assist.morphology import article_for, like
-from jeas.text.prose import WORD
+from jeas.text.prose import WORD, apply_edits
 
 _ARTICLE = re.compile(r"(?:(?<![^ (\"])an?|^An?) (?=([A-Za-z0-9][\w,]*))")
 _AFTER_A_LETTER = re.compile("and|or|is|are|in|of|on|as|at|if")  # Then "a" names something.
@@ -36,6 +36,10 @@ def _a_or_an(text: str) -> Iterator[Fault]:
         if wanted and wanted != typed.lower() and not _AFTER_A_LETTER.fullmatch(found[1]):
             fix = replacing("article", (found.start(), found.end() - 1), like(typed, wanted), rule="a-an")
             yield fix._replace(end=found.end() + len(found[1].rstrip(",")))
+
+
+def with_right_articles(text: str) -> str:
+    return apply_edits(text, [fault.fixes[0] for fault in _a_or_an(text)])
 
 
 def _doubled(text: str) -> Iterator[Fault]:
@@ -72,12 +76,11 @@ def _capitals(text: str) -> Iterator[Fault]:
             yield replacing("capitalisation", found.span(), name, rule="name")
 
 
-def lower_case_start(text: str) -> Fault | None:
+def lower_case_start(text: str) -> Iterator[Fault]:
     """For a sentence known to start here: items, cells and clauses after a display may begin in lower case."""
     first = re.match(r"[a-z]+(?=[ ,'])", text)
     if first and _is_common(first[0]) and text.count(" ") > 2 and text[-1] in ".?!":
-        return replacing("capitalisation", first.span(), first[0].capitalize(), rule="sentence-start")
-    return None
+        yield replacing("capitalisation", first.span(), first[0].capitalize(), rule="sentence-start")
 
 
 def rule_faults(text: str) -> list[Fault]:

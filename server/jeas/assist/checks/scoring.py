@@ -58,7 +58,7 @@ def _fit(encoder: Encoder, suspects: Sequence[Suspect], options: Sequence[list[s
                     (index, {option: tokens[offset] for option, tokens in pieces.items() if len(tokens) == count})
                 )
     fits = [dict.fromkeys(texts, 0.0) for texts in options]
-    for (index, wanted), scores in zip(asked, encoder.masked_words(questions) if questions else [], strict=True):
+    for (index, wanted), scores in zip(asked, encoder.masked_words(questions), strict=True):
         for option, token in wanted.items():
             fits[index][option] += float(scores[token])
     return fits
@@ -115,8 +115,8 @@ def _try_best_fixes(encoder: Encoder, suspects: list[Suspect]) -> None:
     fixed = [suspect.best.applied(suspect.tokens, suspect.at) for suspect in suspects]
     for suspect, tokens, (items, _) in zip(suspects, fixed, _judge(encoder, fixed), strict=True):
         scores, at = items.sum(axis=1).clip(max=1).tolist(), suspect.at
-        rest = len(tokens) - len(suspect.tokens) + at + suspect.best.count
-        suspect.remaining = [*scores[:at], *[max(scores[at:rest], default=0)] * suspect.best.count, *scores[rest:]]
+        rest = len(tokens) - len(suspect.tokens) + at + suspect.best.width
+        suspect.remaining = [*scores[:at], *[max(scores[at:rest], default=0)] * suspect.best.width, *scores[rest:]]
 
 
 def examine(texts: Sequence[str], encoder: Encoder, least: Mapping[str, float]) -> list[Suspect]:
@@ -151,7 +151,7 @@ def as_fault(suspect: Suspect, text: str) -> Fault:
     fixes = []
     for fix in (fix for fix in ranked if suspect.fixes[fix] > 0.03 * suspect.fixes[suspect.best]):
         if fix.text:
-            fixes.append(Edit(start, spans[suspect.at + fix.count - 1][1], fix.text))
+            fixes.append(Edit(start, spans[suspect.at + fix.width - 1][1], fix.text))
         elif suspect.tokens[suspect.at].is_spaced:
             fixes.append(Edit(start - 1, end, ""))
         else:

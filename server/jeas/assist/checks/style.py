@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import bisect
 import re
 from collections.abc import Iterator
 
 from jeas.assist.checks.fault import Fault, replacing
 from jeas.assist.morphology import like
 from jeas.text.document import Sentence
-from jeas.text.prose import WORD
+from jeas.text.prose import GAP, WORD
 from jeas.text.unit import HALF_WIDTH
 
 LONG_SENTENCE_WORDS = 60
@@ -98,13 +99,12 @@ def full_width(sentence: Sentence) -> Iterator[Fault]:
     if source.isascii():
         return
     for found in _FULL_WIDTH.finditer(source, prose.starts[0], prose.ends[-1]):
-        inside = [at for at, start in enumerate(prose.starts) if start < found.end() and found.start() < prose.ends[at]]
-        if not inside or not source[prose.starts[inside[0]] : prose.ends[inside[-1]]].translate(_TO_ASCII).isascii():
+        start, end = bisect.bisect(prose.ends, found.start()), bisect.bisect_left(prose.starts, found.end())
+        if start >= end or GAP in prose.text[start:end]:
             continue
-        start, end = inside[0], inside[-1] + 1
         text = source[prose.starts[start] : prose.ends[end - 1]].translate(_TO_ASCII)
-        if "mask" in text or (text.strip() and text != found[0].translate(_TO_ASCII)):
-            continue  # It is a gap, or lies inside maths or code.
+        if text.strip() and text != found[0].translate(_TO_ASCII):
+            continue  # It lies inside maths, code or Japanese.
         if text[-1] in ",.;:)" and prose.text[end : end + 1].isalpha():
             text += " "
         if text[0] == "(" and prose.text[start - 1 : start].isalnum():

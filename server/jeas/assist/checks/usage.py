@@ -18,48 +18,10 @@ from jeas.text.prose import WORD
 _ACRONYM = re.compile(r"(?<![\w/.-])([A-Z]{3,6})s?(?![\w/]|-\d)")
 _ROMAN = re.compile("[IVXLC]+")
 _COMMON_ACRONYMS = set(
-    [
-        "AIDS",
-        "API",
-        "ASCII",
-        "CERN",
-        "CPU",
-        "CSV",
-        "DNA",
-        "DOI",
-        "FAQ",
-        "GDP",
-        "GPS",
-        "GPU",
-        "HIV",
-        "HTML",
-        "HTTP",
-        "IBM",
-        "IEEE",
-        "ISO",
-        "JSON",
-        "LED",
-        "MIT",
-        "MRI",
-        "NASA",
-        "NSF",
-        "NIH",
-        "OECD",
-        "PCR",
-        "PDF",
-        "RAM",
-        "RGB",
-        "RNA",
-        "SQL",
-        "UNESCO",
-        "UNIX",
-        "URL",
-        "USA",
-        "USB",
-        "USD",
-        "WHO",
-        "XML",
-    ]
+    (
+        "AIDS API ASCII CERN CPU CSV DNA DOI FAQ GDP GPS GPU HIV HTML HTTP IBM IEEE ISO JSON LED MIT MRI NASA NSF"
+        " NIH OECD PCR PDF RAM RGB RNA SQL UNESCO UNIX URL USA USB USD WHO XML"
+    ).split()
 )
 _DECLARED = re.compile(r"\\(?:newacronym(?:\[[^\]]*\])?\{[^{}]*\}|acro(?:def)?|DeclareAcronym|item)[{\[](\w+)[}\]]")
 

@@ -17,7 +17,7 @@ from jeas.assist.checks.scoring import NON_WORD, model_faults
 from jeas.assist.checks.style import full_width, style_faults
 from jeas.assist.memo import Memo
 from jeas.assist.project import Project
-from jeas.assist.rubric import is_error, rubric
+from jeas.assist.rubric import Remark, is_error, rubric
 from jeas.assist.settings import Settings
 from jeas.text.document import Sentence
 from jeas.text.edits import escape, source_edits
@@ -69,6 +69,9 @@ class Finding(NamedTuple):
 
     def message(self, language: str) -> str:
         return rubric()[self.fault.item].wordings[language].message.format(words=self.words)
+
+    def remark(self, language: str) -> Remark:
+        return Remark(self.span, self.fault.item, self.severity, self.message(language))
 
     def fixes(self) -> list[Fix]:
         sentence = self.sentence

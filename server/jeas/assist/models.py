@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from jeas.assist.complete import Suggester
+    from jeas.assist.grading.worksheet import Tutor
     from jeas.inference.encoder import Encoder
     from jeas.inference.reviser import Reviser
     from jeas.inference.store import Report
@@ -28,6 +30,13 @@ def load_encoder(report: Report, may_download: bool) -> Encoder:
     from jeas.inference.encoder import Encoder
 
     return Encoder(_prepared("encoder", report, may_download))
+
+
+@functools.cache
+def tutor_for(encoder: Encoder) -> Tutor:
+    from jeas.assist.grading.worksheet import Tutor
+
+    return Tutor(encoder)
 
 
 def load_suggester(report: Report, may_download: bool) -> Suggester:

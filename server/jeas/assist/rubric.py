@@ -7,7 +7,18 @@ import tomllib
 from pathlib import Path
 from typing import NamedTuple
 
+from jeas.text.prose import Span
+
 SEVERITIES = ["error", "warning", "information", "hint"]
+
+
+class Remark(NamedTuple):
+    """What a writer is told about a stretch of source."""
+
+    span: Span
+    item: str
+    severity: str
+    message: str
 
 
 class Wording(NamedTuple):

@@ -8,9 +8,21 @@ from pathlib import Path
 
 from jeas.assist.check import Checker, Finding
 from jeas.assist.models import load_encoder
-from jeas.assist.rubric import is_error, language_for
+from jeas.assist.rubric import is_error
 from jeas.cli import reports
-from jeas.cli.terminal import FAILURE, STDIN, Consent, Manuscript, Reader, complain, err, load, out, progress_bar
+from jeas.cli.terminal import (
+    FAILURE,
+    STDIN,
+    Consent,
+    Manuscript,
+    Reader,
+    complain,
+    err,
+    load,
+    message_language,
+    out,
+    progress_bar,
+)
 from jeas.errors import JeasError
 from jeas.text.document import SUFFIXES, Language
 from jeas.text.prose import Edit, Span
@@ -73,8 +85,7 @@ def check(paths: list[Path], language: Language | None, form: str, *, fix: bool,
 
     def report_on(path: Path) -> reports.Report:
         manuscript = reader.read(path)
-        wording = manuscript.settings.language or language_for(os.environ.get("LANG"))
-        return reports.Report(manuscript, _findings(manuscript, checker), wording)
+        return reports.Report(manuscript, _findings(manuscript, checker), message_language(manuscript.settings))
 
     for path in _files(paths, reader):
         try:

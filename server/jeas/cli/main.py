@@ -82,6 +82,50 @@ def check(
     return check(list(paths), language, form, fix=fix, yes=yes, strict=strict)
 
 
+@app.command
+def grade(
+    question: Path | None = None,
+    answers: Path | None = None,
+    /,
+    *,
+    output: Path | None = None,
+    report: Path | None = None,
+    save: Path | None = None,
+    id_column: str | None = None,
+    answer_column: str | None = None,
+    new: bool = False,
+) -> None:
+    """Mark translation answers per rubric item. Your own marks teach it, and are never overwritten.
+
+    Parameters
+    ----------
+    question
+        A question file, or the folder of a saved grader.
+    answers
+        The answers, as CSV, TSV or xlsx.
+    output
+        The marked sheet, as CSV, TSV or xlsx. By default it lies beside the answers.
+    report
+        Also write an HTML page with the class's results and a sheet of advice for each student.
+    save
+        Also save the grader in this folder, to mark later answers.
+    id_column
+        The heading of the ids, if it is not recognised.
+    answer_column
+        The heading of the answers, if it is not recognised.
+    new
+        Write a commented question and a blank sheet to start from.
+    """
+    from jeas.cli import grade
+
+    if new:
+        grade.new(question or Path("question.toml"), answers or Path("answers.csv"))
+    elif question and answers:
+        grade.grade(question, answers, output, report, save, id_column, answer_column)
+    else:
+        raise JeasError("name a question and its answers, or start with `jeas grade --new`")
+
+
 @models.default
 @models.command(name="list")
 def list_packs() -> None:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import io
+import locale
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -16,6 +18,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 from rich.text import Text
 
 from jeas.assist.project import Project, Workspace
+from jeas.assist.rubric import language_for
 from jeas.assist.settings import Settings, settings_for
 from jeas.errors import JeasError, ModelError
 from jeas.text.document import Language, language_of
@@ -39,6 +42,10 @@ err = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr
 def printable(text: str, style: str = "") -> Text:
     """A manuscript's control characters must not steer the terminal."""
     return Text(re.sub(r"[\x00-\x1f\x7f-\x9f\ufeff]", " ", text), style)
+
+
+def message_language(settings: Settings) -> str:
+    return settings.language or language_for(os.environ.get("LANG") or locale.getlocale()[0])
 
 
 def complain(problem: object) -> None:

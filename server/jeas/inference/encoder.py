@@ -65,18 +65,22 @@ class Encoder:
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
         return self._word_head.run(["log_probabilities"], {"states": np.stack(at_masks)})[0]
 
-    def judge(self, texts: Sequence[tuple[str, list[int]]]) -> list[tuple[Array, Array]]:
-        """For the words that start at these offsets of each text: (words, items) and (words, repairs)."""
+    def word_states(self, texts: Sequence[tuple[str, list[int]]]) -> list[Array]:
+        """The states, (words, width), of the words that start at these offsets of each text."""
         encodings = [self.tokenizer.encode(text) for text, _ in texts]
         states = self.states([encoding.ids for encoding in encodings])
-        firsts = (
-            [encoding.char_to_token(at) or 0 for at in starts]
-            for encoding, (_, starts) in zip(encodings, texts, strict=True)
-        )
-        heads = (
-            self._rubric_head.run(["items", "repairs"], {"states": s[at]}) for s, at in zip(states, firsts, strict=True)
-        )
-        return [(items, repairs) for items, repairs in heads]
+        return [
+            state[[encoding.char_to_token(at) or 0 for at in starts]]
+            for state, encoding, (_, starts) in zip(states, encodings, texts, strict=True)
+        ]
+
+    def marks(self, states: Array) -> tuple[Array, Array]:
+        """Probabilities: (words, rubric items) and (words, repairs)."""
+        items, repairs = self._rubric_head.run(["items", "repairs"], {"states": states})
+        return items, repairs
+
+    def judge(self, texts: Sequence[tuple[str, list[int]]]) -> list[tuple[Array, Array]]:
+        return [self.marks(states) for states in self.word_states(texts)]
 
     def likeliest(self, log_probabilities: Array, count: int) -> list[Word]:
         tokens = sorted(

@@ -118,7 +118,7 @@ class _Request:
         for text, edits in finding.fixes():
             title = self.phrase("fix", new=text) if text else self.phrase("remove", old=finding.words)
             actions.append(self._action(title, QUICK_FIX, edits))
-            actions[-1].diagnostics = [diagnostic(self.buffer, finding, self.language)]
+            actions[-1].diagnostics = [diagnostic(self.buffer, finding.remark(self.language))]
         return _first_preferred(actions)
 
     def _dismissals(self, finding: Finding) -> list[lsp.CodeAction]:
@@ -128,7 +128,7 @@ class _Request:
             (self.phrase("ignore"), commands.IGNORE, finding.fingerprint),
             (self.phrase("turn_off", item=item.wordings[self.language].name), commands.TURN_OFF, item.id),
         ]
-        about = [diagnostic(self.buffer, finding, self.language)]
+        about = [diagnostic(self.buffer, finding.remark(self.language))]
         return [
             lsp.CodeAction(
                 title, QUICK_FIX, about, command=lsp.Command(title, command, arguments=[self.buffer.uri, value])

@@ -11,7 +11,9 @@ from collections.abc import Callable
 from lsprotocol import types as lsp
 
 from jeas.assist.check import Finding
-from jeas.assist.rubric import SEVERITIES, phrase, rubric
+from jeas.assist.models import tutor_for
+from jeas.assist.practice import exercises
+from jeas.assist.rubric import SEVERITIES, Remark, phrase, rubric
 from jeas.assist.settings import Settings
 from jeas.lsp.buffers import Buffer
 from jeas.lsp.progress import Progress
@@ -21,15 +23,27 @@ from jeas.text.prose import Span
 DEBOUNCE_SECONDS, TYPING_PAUSE_SECONDS, PARTIAL_SECONDS = 0.2, 1.2, 1.0
 
 
-def diagnostic(buffer: Buffer, finding: Finding, language: str) -> lsp.Diagnostic:
-    severity = lsp.DiagnosticSeverity(SEVERITIES.index(finding.severity) + 1)
-    return lsp.Diagnostic(
-        buffer.range(*finding.span), finding.message(language), severity, finding.fault.item, source="jeas"
-    )
+def diagnostic(buffer: Buffer, remark: Remark) -> lsp.Diagnostic:
+    severity = lsp.DiagnosticSeverity(SEVERITIES.index(remark.severity) + 1)
+    return lsp.Diagnostic(buffer.range(*remark.span), remark.message, severity, remark.item, source="jeas")
 
 
 def known_findings(server: JeasServer, buffer: Buffer) -> list[Finding]:
     return server.checker.findings(server.project(buffer), server.settings(buffer))
+
+
+def known_remarks(server: JeasServer, buffer: Buffer) -> list[Remark]:
+    language = server.language(buffer)
+    return [finding.remark(language) for finding in known_findings(server, buffer)]
+
+
+async def all_remarks(server: JeasServer, buffer: Buffer) -> list[Remark]:
+    """With a worksheet's marks, which take the place of findings on the same words."""
+    remarks, language, marks = known_remarks(server, buffer), server.language(buffer), list[Remark]()
+    for exercise in exercises(server.project(buffer).document, buffer.path.parent) if buffer.path else []:
+        if encoder := await server.encoder.ready(server.settings(buffer).may_download):
+            marks += await server.worker.background(functools.partial(tutor_for(encoder).remarks, exercise, language))
+    return marks + [remark for remark in remarks if not any(remark.span.touches(mark.span) for mark in marks)]
 
 
 async def score(server: JeasServer, buffer: Buffer, after_batch: Callable[[], None] = lambda: None) -> None:
@@ -53,10 +67,9 @@ async def score(server: JeasServer, buffer: Buffer, after_batch: Callable[[], No
 async def pull(server: JeasServer, params: lsp.DocumentDiagnosticParams) -> lsp.RelatedFullDocumentDiagnosticReport:
     while buffer := server.buffers.get(params.text_document.uri):
         await score(server, buffer)
+        remarks = await all_remarks(server, buffer)
         if buffer is server.buffers.get(buffer.uri):
-            language = server.language(buffer)
-            items = [diagnostic(buffer, finding, language) for finding in known_findings(server, buffer)]
-            return lsp.RelatedFullDocumentDiagnosticReport(items)
+            return lsp.RelatedFullDocumentDiagnosticReport([diagnostic(buffer, remark) for remark in remarks])
     return lsp.RelatedFullDocumentDiagnosticReport([])
 
 
@@ -92,34 +105,31 @@ class Publisher:
             self._server.workspace_diagnostic_refresh(None)
 
     async def _push(self, buffer: Buffer, is_typing: bool) -> None:
-        cursor, due = buffer.cursor if is_typing else None, 0.0
+        server, cursor, due = self._server, buffer.cursor if is_typing else None, 0.0
 
         def publish_part() -> None:
             nonlocal due
-            if time.monotonic() > due and self._server.checker.unscored(
-                self._server.project(buffer).document.sentences
-            ):
-                self._publish(buffer, cursor)
+            if time.monotonic() > due and server.checker.unscored(server.project(buffer).document.sentences):
+                self._publish(buffer, known_remarks(server, buffer), cursor)
                 due = time.monotonic() + PARTIAL_SECONDS
 
         await asyncio.sleep(DEBOUNCE_SECONDS if is_typing else 0)
-        loading = self._server.encoder.start(self._server.settings(buffer).may_download)
-        if not loading.done() and not (await asyncio.wait([loading], timeout=3))[0]:
-            self._publish(buffer, cursor)  # A download takes minutes; gaps and rules need not wait for it.
-        await score(self._server, buffer, publish_part)
-        if self._publish(buffer, cursor):
+        if server.project(buffer).document.sentences:
+            loading = server.encoder.start(server.settings(buffer).may_download)
+            if not loading.done() and not (await asyncio.wait([loading], timeout=3))[0]:
+                publish_part()  # A download takes minutes; gaps and rules need not wait for it.
+        await score(server, buffer, publish_part)
+        remarks = await all_remarks(server, buffer)
+        if self._publish(buffer, remarks, cursor):
             await asyncio.sleep(TYPING_PAUSE_SECONDS)
-            self._publish(buffer, None)
+            self._publish(buffer, remarks, None)
 
-    def _publish(self, buffer: Buffer, cursor: int | None) -> bool:
+    def _publish(self, buffer: Buffer, remarks: list[Remark], cursor: int | None) -> bool:
         """Leave out what is found on the word at the cursor, and say whether anything was."""
-        findings, language = known_findings(self._server, buffer), self._server.language(buffer)
-        shown = [
-            f for f in findings if cursor is None or f.fault.item == "gap" or not f.span.touches(Span(cursor, cursor))
-        ]
-        items = [diagnostic(buffer, finding, language) for finding in shown]
+        shown = [r for r in remarks if cursor is None or r.item == "gap" or not r.span.touches(Span(cursor, cursor))]
+        items = [diagnostic(buffer, remark) for remark in shown]
         self._server.text_document_publish_diagnostics(lsp.PublishDiagnosticsParams(buffer.uri, items, buffer.version))
-        return len(shown) < len(findings)
+        return len(shown) < len(remarks)
 
 
 def hover(server: JeasServer, params: lsp.HoverParams) -> lsp.Hover | None:

@@ -67,6 +67,11 @@ def write_atomically(path: Path, content: bytes, *, like: Path | None = None) ->
         Path(name).unlink(missing_ok=True)
 
 
+def free_backup_name(path: Path) -> Path:
+    names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
+    return next(name for name in names if not os.path.lexists(name))
+
+
 def replace_file(path: Path, old: TextFile, text: str) -> Path:
     """Write `text` as `old` was written, and return where the old file now is."""
     path = path.resolve()  # A symbolic link stays one.
@@ -78,8 +83,7 @@ def replace_file(path: Path, old: TextFile, text: str) -> Path:
             raise JeasError("it is read-only")
         if path.read_bytes() != old.content:
             raise JeasError("it changed while JEAS was working, so it was left alone; run the command again")
-        names = (path.with_name(f"{path.name}.bak{number or ''}") for number in itertools.count())
-        backup = next(name for name in names if not os.path.lexists(name))
+        backup = free_backup_name(path)
         write_atomically(backup, old.content, like=path)
         write_atomically(path, content)
     except UnicodeEncodeError as error:

@@ -23,7 +23,7 @@ In our knowledge, this is first report of such effect in $\mathrm{SnSe}$.
 let server, browser, page;
 
 function configure(settings) {
-  const quiet = { "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden", "chat.disableAIFeatures": true };
+  const quiet = { "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden", "editor.lightbulb.enabled": "off" };
   const looks = { "editor.fontSize": 16, "editor.minimap.enabled": false, "editor.wordWrap": "on", "workbench.activityBar.location": "hidden" };
   fs.writeFileSync(settingsFile, JSON.stringify({ ...quiet, ...looks, ...settings }));
 }
@@ -64,7 +64,8 @@ before(async () => {
   const options = ["--user-data-dir", data, "--extensions-dir", path.join(home, "extensions"), "--config", path.join(home, "config.yaml")];
   // Without a jeas-lsp on PATH, so that the extension has to install its own.
   const PATH = process.env.PATH.split(":").filter((entry) => !fs.existsSync(path.join(entry, "jeas-lsp"))).join(":");
-  const env = { ...process.env, PATH, EXTENSIONS_GALLERY: "{}" };
+  // code-server needs the Node.js that lies beside it.
+  const env = { ...process.env, PATH: `${path.dirname(codeServer)}:${PATH}`, EXTENSIONS_GALLERY: "{}" };
   execFileSync(codeServer, [...options, "--install-extension", path.resolve("jeas.vsix")], { env });
   const flags = "--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-workspace-trust";
   server = spawn(codeServer, [...options, ...flags.split(" ")], { env, detached: true });
@@ -152,7 +153,8 @@ test("restarts a crashed server, and checks an unsaved file", async () => {
 });
 
 test("says why a start failed", async () => {
-  configure({ "jeas.serverPath": path.join(home, "missing") });
+  fs.mkdirSync(path.join(folder, ".vscode"));
+  fs.writeFileSync(path.join(folder, ".vscode", "settings.json"), JSON.stringify({ "jeas.serverPath": path.join(home, "missing") }));
   await page.locator(".notification-toast", { hasText: "jeas.serverPath must be the full path" }).waitFor();
   await status("JEAS: stopped");
 });

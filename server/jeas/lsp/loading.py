@@ -55,9 +55,10 @@ class Model(Generic[T]):
 
         try:
             self.loaded = await asyncio.to_thread(self._load, report, self._may_download)
-        except JeasError as error:
+        except Exception as error:  # Whatever it is, it must be said once, and not at every keystroke.
             self._failed_at = time.monotonic()
-            self._tell(lsp.MessageType.Error, str(error))
+            unforeseen = f"A model failed to load ({error!r}). Reinstalling JEAS may help."
+            self._tell(lsp.MessageType.Error, str(error) if isinstance(error, JeasError) else unforeseen)
         finally:
             progress.end()
         return self.loaded

@@ -43,7 +43,7 @@ def test_gives_the_editors_findings_as_json_and_sarif(jeas, editor):
 def test_unasked_fix_makes_only_sure_fixes_and_lists_the_rest(jeas):
     Path("paper.tex").write_text(FAULTY)
     result = jeas("check", "--fix", "paper.tex")
-    assert Path("paper.tex").read_text() == FAULTY.replace("a hour", "an hour").replace("the the", "the")
+    assert Path("paper.tex").read_text() == FAULTY.replace("the the", "the")
     assert Path("paper.tex.bak").read_text() == FAULTY
     assert result.returncode == 1 and "agreement" in result.stdout and "extra-word" not in result.stdout
 

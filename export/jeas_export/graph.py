@@ -21,6 +21,7 @@ _MICROSOFT_OPERATORS = {
     "MatMulIntegerToFloat",
     "FastGelu",
     "BiasGelu",
+    "SkipLayerNormalization",
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ import torch
 
 from jeas.inference.encoder import Encoder
 from jeas.inference.session import Array
+from jeas.inference.weights import UNMERGED
 from jeas_export.graph import FLOAT, INT, Graph, WeightPlan
 from jeas_models.scorer import Scorer
 
@@ -29,28 +30,39 @@ class _RobertaGraph(Graph):
         scale, shift = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
         return self.op("LayerNormalization", x, scale, shift, epsilon=self.config.layer_norm_eps)
 
-    def dense(self, x: str, layer: str) -> str:
-        return self.op("Add", self.row_linear(x, f"{layer}.weight"), self.weight(f"{layer}.bias"))
+    def adapted(self, product: str, x: str, layer: str) -> str:
+        """Add the layer's adapter, unmerged, so that the input "tuning" can fade it out."""
+        down, up = (self.op("Transpose", self.weight(f"{layer}.lora_{part}.weight")) for part in "AB")
+        return self.op("Add", product, self.op("MatMul", self.op("Mul", self.op("MatMul", x, down), "tuning"), up))
 
-    def dense_gelu(self, x: str, layer: str) -> str:
-        product = self.row_linear(x, f"{layer}.weight", outliers=self.outliers)
-        return self.op("BiasGelu", product, self.weight(f"{layer}.bias"))
+    def product(self, x: str, layer: str, outliers: Sequence[int] = ()) -> str:
+        return self.adapted(self.row_linear(x, f"{UNMERGED}{layer}.weight", outliers=outliers), x, layer)
+
+    def add_and_norm(self, x: str, inner: str, layer: str) -> str:
+        scale, shift, bias = (
+            self.weight(f"{layer}.{part}") for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
+        )
+        update = self.product(inner, f"{layer}.dense")
+        return self.op("SkipLayerNormalization", update, x, scale, shift, bias, epsilon=self.config.layer_norm_eps)
 
     def layer(self, x: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        projected = self.row_linear(x, *(f"{part}.weight" for part in parts), outliers=self.outliers)
+        projected = self.row_linear(x, *(f"{UNMERGED}{part}.weight" for part in parts), outliers=self.outliers)
         split = self.ops("Split", 3, projected, axis=-1, num_outputs=3)
+        inputs = [self.adapted(product, x, part) for product, part in zip(split, parts, strict=True)]
         bias = self.weight(*(f"{part}.bias" for part in parts))
-        mixed = self.op("MultiHeadAttention", *split, bias, num_heads=self.config.num_attention_heads)
-        x = self.op("Add", x, self.dense(mixed, f"{name}.attention.output.dense"))
-        x = self.norm(x, f"{name}.attention.output.LayerNorm")
-        update = self.dense(self.dense_gelu(x, f"{name}.intermediate.dense"), f"{name}.output.dense")
-        return self.norm(self.op("Add", x, update), f"{name}.output.LayerNorm")
+        mixed = self.op("MultiHeadAttention", *inputs, bias, num_heads=self.config.num_attention_heads)
+        x = self.add_and_norm(x, mixed, f"{name}.attention.output")
+        wide = self.product(x, f"{name}.intermediate.dense", self.outliers)
+        return self.add_and_norm(
+            x, self.op("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias")), f"{name}.output"
+        )
 
 
 def _body(plan: WeightPlan, config: Any) -> Graph:
     graph = _RobertaGraph(plan, config)
     tokens = graph.input("tokens", INT, ["batch", "tokens"])
+    graph.input("tuning", FLOAT, [])
     first = config.pad_token_id + 1  # RoBERTa counts positions from here.
     last = graph.op("Add", graph.op("Shape", tokens, start=1), first)
     positions = graph.op("Slice", graph.weight("roberta.embeddings.position_embeddings.weight"), [first], last)

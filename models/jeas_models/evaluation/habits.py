@@ -17,7 +17,7 @@ from jeas.text.latex_commands import Macros
 CONTEXT_SENTENCES, RIVALS = 16, 200
 
 
-def fit(papers: Path, passages: int = 60) -> None:
+def fit(papers: Path, passages: int = 45) -> None:
     """Prints the values for `HABIT_WEIGHTS` and `MODEL_WEIGHT`."""
     suggester, rng = load_suggester(lambda *_: None, True), random.Random(0)
     sources = (path.read_text(encoding="utf-8") for path in sorted(papers.rglob("*.tex")))

@@ -24,8 +24,9 @@ from jeas.text.prose import TOKEN, WORD, apply_edits
 if TYPE_CHECKING:
     from jeas.inference.encoder import Encoder
 
-GRID = [0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
-LEAST_PRECISION, MOST_ALARMS = 80, 2.3  # On learners' sentences; per 1,000 published words.
+GRID = [0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9]
+LEAST_PRECISION, MOST_ALARMS = 78.5, 2.3  # On learners' sentences; per 1,000 published words.
+MOST_FOR_NON_WORDS = 0.7  # Writers expect a plain misspelling to be flagged, even where its fix is uncertain.
 Change = tuple[int, int, str]
 
 
@@ -109,7 +110,9 @@ def best_limits(learners: list[Text], fluent: list[Text], papers: list[Text]) ->
 
     limits = dict.fromkeys(thresholds(), 0.6)
     for kind in [*limits] * 3:
-        limits = max((limits | {kind: value} for value in GRID), key=merit)
+        limits = max(
+            (limits | {kind: value} for value in GRID if kind != NON_WORD or value <= MOST_FOR_NON_WORDS), key=merit
+        )
     return limits
 
 

@@ -24,11 +24,11 @@ from jeas_models.noisers.placeholders import add_placeholders
 
 @dataclasses.dataclass(frozen=True)
 class CompleterConfig:
-    steps: int = 400
+    steps: int = 200
     batch_size: int = 4
     tokens: int = 320
     """The length of each passage."""
-    learning_rate: float = 6e-4
+    learning_rate: float = 1e-3
     rank: int = 8
     seed: int = 0
 

@@ -16,6 +16,7 @@ from jeas.assist.checks.rules import lower_case_start, rule_faults
 from jeas.assist.checks.scoring import NON_WORD, model_faults
 from jeas.assist.checks.style import full_width, style_faults
 from jeas.assist.memo import Memo
+from jeas.assist.morphology import like
 from jeas.assist.project import Project
 from jeas.assist.rubric import Remark, is_error, rubric
 from jeas.assist.settings import Settings
@@ -30,7 +31,7 @@ MAX_SCORED_CHARACTERS = 1000  # A longer sentence gets the rules alone.
 THRESHOLDS_FILE = Path(__file__).with_name("checks") / "thresholds.toml"
 _FIRST_BATCH, _BATCH = 12, 64
 _TERM_USES = 3
-SURE_RULES = ("doubled", "a-an")
+SURE_RULES = ("doubled",)  # Those measured at 98% precision or more; see docs/figures.md.
 _QUOTATION = re.compile(r'"[^"]*"')
 
 
@@ -131,7 +132,7 @@ class Checker:
                 *usage.dialect_faults(text, dialect),
                 *usage.acronym_faults(text, used, acronyms_seen),
             ]
-            found += _wanted(sentence, faults, settings) if faults else []
+            found += _wanted(sentence, _with_capital(faults), settings) if faults else []
             previous = sentence
         return sorted(found, key=lambda finding: finding.span)
 
@@ -140,7 +141,20 @@ def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:
     """An unknown word that the project keeps using is its own term or name, unless the model is all but sure."""
     if fault.rule != NON_WORD:
         return False
-    return used.unknown[usage.stem(text[fault.start : fault.end])] >= _TERM_USES and fault.confidence < 0.995
+    uses = used.unknown[usage.stem(text[fault.start : fault.end])]
+    return uses > 1 and fault.confidence < (0.99 if uses >= _TERM_USES else 0.9)
+
+
+def _with_capital(faults: list[Fault]) -> list[Fault]:
+    """A first word that has another fault besides its small letter gets one fix for both."""
+    starts = {fault.start for fault in faults if fault.rule == "sentence-start"}
+    others = [
+        fault._replace(fixes=tuple(fix._replace(text=like("A", fix.text)) for fix in fault.fixes))
+        if fault.start in starts
+        else fault
+        for fault in faults
+    ]
+    return sorted(others, key=lambda fault: fault.rule == "sentence-start")
 
 
 def _opens_paragraph(sentence: Sentence, previous: Sentence | None) -> bool:

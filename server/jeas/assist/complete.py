@@ -23,8 +23,8 @@ MOST_WORDS = 8
 ORDERS = 5
 # For a token that has followed the last 0, 1, ... tokens elsewhere: the weights of having done so at all,
 # and of its share among the tokens that have. Then the weight of the model's own log-probability.
-HABIT_WEIGHTS = np.array([[1.0, 0.0], [0.5, 0.5], [0.5, 0.5], [0.3, 0.3], [0.3, 0.3]], np.float32)
-MODEL_WEIGHT = 1.0
+HABIT_WEIGHTS = np.array([[0.4, 0.21], [0.22, 0.43], [0.13, 0.45], [-0.11, 0.84], [0.49, 0.39]], np.float32)
+MODEL_WEIGHT = 0.89
 _PIECE = re.compile(r" ?[A-Za-z]+|[-,.]|'s")
 
 

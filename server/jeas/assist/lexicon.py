@@ -56,6 +56,10 @@ class Lexicon:
         costs.pop(word, None)
         return sorted(costs.items(), key=lambda entry: (entry[1], entry[0]))[:most]
 
+    def is_near_miss(self, word: str) -> bool:
+        """One slip from a word that sounds the same or is very common, and no mere plural of it."""
+        return any(cost < 0.7 and word.lower() != f"{other}s" for other, cost in self.corrections(word, 1))
+
     @functools.lru_cache(maxsize=4096)  # noqa: B019  There is one lexicon, and it lives as long as the process.
     def likely_meant(self, word: str) -> str | None:
         """The word behind what looks like a typo. Known words, acronyms and far-off words have none."""

@@ -49,6 +49,18 @@ def inflect(word: str, tag: str) -> str | None:
     return max(sorted(forms), key=lexicon().count, default=None)
 
 
+def irregular_forms(word: str) -> list[str]:
+    """What a wrongly regular form stands for: "taught" for "teached", "families" for "familys"."""
+    endings = {"ed": ("VBD", "VBN"), "d": ("VBD", "VBN"), "es": ("NNS", "VBZ"), "s": ("NNS", "VBZ")}
+    stems = [(word.removesuffix(ending), tags) for ending, tags in endings.items() if word.endswith(ending)]
+    lemmas = [
+        (stem, tags)
+        for stem, tags in stems
+        if any(stem in (p.get("VB"), p.get("NN")) for p in _paradigms().get(stem, []))
+    ]
+    return [form for stem, tags in lemmas for tag in tags if (form := inflect(stem, tag))]
+
+
 def family(word: str) -> list[str]:
     """Words of the same stem in other word classes: "significant", "significance", "significantly"."""
     found = {
@@ -84,13 +96,12 @@ def article_for(word: str) -> str | None:
     lower = letters[0].lower()
     as_letter = "an" if lower[0] in "aefhilmnorsx" else "a"
     as_word = "an" if (lower[0] in "aeiou") != (lower in _misleading_initials()) else "a"
-    if len(lower) == 1 or (letters[0].isupper() and not re.search("[aeiouy]", lower)):
+    if len(lower) == 1 or (letters[0].isupper() and not re.search("[aeiouy]|^sql$", lower)):
         return as_letter
     if not letters[0][1:].islower() or lower not in lexicon().counts or len(lower) == 2:
         return as_word if as_word == as_letter and lower[0] != "e" else None
-    return (
-        None if re.match("uni|us[aeu]|ut[io]|eu|hist|herb|ho[nu]", lower) and lexicon().count(lower) < 40 else as_word
-    )
+    is_doubtful = re.match("un[ia]|u[bkrst][aeiou]|eu|hist|herb|ho[nu]", lower) and lower not in _misleading_initials()
+    return None if is_doubtful else as_word
 
 
 def like(model: str, word: str) -> str:

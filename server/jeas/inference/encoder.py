@@ -48,20 +48,21 @@ class Encoder:
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text).ids)
 
-    def states(self, sequences: Sequence[Sequence[int]]) -> list[Array]:
-        """The last layer, (tokens, width), of each sequence."""
+    def states(self, sequences: Sequence[Sequence[int]], tuning: float = 1.0) -> list[Array]:
+        """The last layer, (tokens, width), of each sequence. `tuning` scales the adapter."""
         found: dict[int, Array] = {}
         for batch in _batches(sequences):
-            (states,) = self._body.run(["states"], {"tokens": np.array([sequences[index] for index in batch])})
+            tokens = np.array([sequences[index] for index in batch])
+            (states,) = self._body.run(["states"], {"tokens": tokens, "tuning": np.array(tuning, np.float32)})
             found.update(zip(batch, states, strict=True))
         return [found[index] for index in range(len(sequences))]
 
-    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]]) -> Array:
+    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]], tuning: float = 1.0) -> Array:
         """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
         if not questions:
             return np.empty((0, 0))
         sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
-        states = dict(zip(sequences, self.states(sequences), strict=True))
+        states = dict(zip(sequences, self.states(sequences, tuning), strict=True))
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
         return self._word_head.run(["log_probabilities"], {"states": np.stack(at_masks)})[0]
 

@@ -134,7 +134,7 @@ class Document:
         return inside
 
     def context_of(self, sentence: Sentence) -> str:
-        """The sentence before this one in its paragraph, if there is one."""
+        """The few sentences before this one in its paragraph."""
         index = bisect.bisect_left(self.sentences, sentence.span.start, key=lambda other: other.span.start)
-        before = self.sentences[index - 1] if index else None
-        return before.text if before and before.offset == sentence.offset and before.text[-1] in ".?!" else ""
+        before = [s.text for s in self.sentences[max(0, index - 3) : index] if s.offset == sentence.offset]
+        return " ".join(text for text in before if text[-1] in ".?!" and len(text) < 300)

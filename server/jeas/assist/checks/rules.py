@@ -14,6 +14,7 @@ _ARTICLE = re.compile(r"(?:(?<![^ (\"])an?|^An?) (?=([A-Za-z0-9][\w,]*))")
 _AFTER_A_LETTER = re.compile("and|or|is|are|in|of|on|as|at|if")  # Then "a" names something.
 _DOUBLED = re.compile(r"(?<![\w'/.-])([A-Za-z][a-z]*) \1(?![\w'/-]|\.\w)", re.IGNORECASE)
 _MAY_BE_DOUBLED = {"that", "had", "very", "in", "on", "do", "so", "many", "long", "log", "et"}
+_NEVER_TWICE = {"the", "a", "an", "of", "and", "with", "from", "be", "are", "we", "this", "these"}
 _SPACE_BEFORE = re.compile(r"(?<![\w-])([A-Za-z]{2,}) ([,;.])(?= [A-Za-z]|$)")
 _NO_SPACE_AFTER = re.compile(r"(?<![\w.,/-])([A-Za-z]{2,})(?:(,)([A-Za-z]{2,})|(\.)([A-Z][a-z]+))(?![\w,/-]|\.\w)")
 _NO_APOSTROPHE = re.compile(
@@ -45,8 +46,16 @@ def with_right_articles(text: str) -> str:
 def _doubled(text: str) -> Iterator[Fault]:
     for found in _DOUBLED.finditer(text):
         second = found[0].split()[1]
-        if second.islower() and second not in _MAY_BE_DOUBLED and (len(second) > 1 or found[0] == "a a"):
-            yield replacing("extra-word", found.span(), found[1], rule="doubled")
+        is_name = found[1] != second and (found.start() or found[1].isupper())  # "Meles meles", "IS is"
+        if (
+            second.islower()
+            and not is_name
+            and second not in _MAY_BE_DOUBLED
+            and (len(second) > 1 or found[0] == "a a")
+        ):
+            yield replacing(
+                "extra-word", found.span(), found[1], rule="doubled" if second in _NEVER_TWICE else "doubled-other"
+            )
 
 
 def _spacing(text: str) -> Iterator[Fault]:
@@ -79,7 +88,12 @@ def _capitals(text: str) -> Iterator[Fault]:
 def lower_case_start(text: str) -> Iterator[Fault]:
     """For a sentence known to start here: items, cells and clauses after a display may begin in lower case."""
     first = re.match(r"[a-z]+(?=[ ,'])", text)
-    if first and _is_common(first[0]) and text.count(" ") > 2 and text[-1] in ".?!":
+    if (
+        first
+        and (_is_common(first[0]) or lexicon().likely_meant(first[0]))
+        and text.count(" ") > 2
+        and text[-1] in ".?!"
+    ):
         yield replacing("capitalisation", first.span(), first[0].capitalize(), rule="sentence-start")
 
 

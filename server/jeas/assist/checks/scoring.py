@@ -19,7 +19,9 @@ if TYPE_CHECKING:
 
 MOST_FIXES = 3
 NON_WORD = "non-word"  # A misspelling that is no word at all has a threshold of its own.
-_LEAST_REPAIR_SHARE = 0.1
+_LEAST_SCORE, _LEAST_REPAIR_SHARE, _NEAR_MISS_SCORE = 0.4, 0.1, 0.88
+_FIT_WEIGHT, _COST_WEIGHT = 0.4, 2.5
+_SWAPS = ("respell", "family", "confused", "inflect", "replace")  # Repairs that put one word for another.
 
 
 @dataclass
@@ -82,27 +84,23 @@ def _propose(encoder: Encoder, suspects: list[Suspect]) -> list[Suspect]:
     return [suspect for suspect in suspects if suspect.fixes]
 
 
-_SWAPS = ("respell", "family", "confused", "inflect", "replace")
-_FIT_WEIGHT, _COST_WEIGHT = 0.6, 2.5
+def _misspellings(index: int, tokens: list[Token], items: Array) -> list[Suspect]:
+    found = []
+    for at, (word, _) in enumerate(tokens):
+        if word.isalpha() and len(word) > 1 and word[1:].islower() and not lexicon().knows(word):
+            # The commonest slips are so common in the encoder's own reading that it takes them for words.
+            is_near_miss = len(word) > 5 and (word.islower() or at == 0) and lexicon().is_near_miss(word)
+            if (score := min(1.0, max(float(items[at].sum()), _NEAR_MISS_SCORE * is_near_miss))) >= _LEAST_SCORE:
+                found.append(Suspect(index, tokens, at, NON_WORD, score, {"respell": 1.0}))
+    return found
 
 
-def _misspellings(index: int, tokens: list[Token], items: Array, least: float) -> list[Suspect]:
-    return [
-        Suspect(index, tokens, at, NON_WORD, score, {"respell": 1.0})
-        for at, (word, _) in enumerate(tokens)
-        if word.isalpha() and len(word) > 1 and word[1:].islower() and not lexicon().knows(word)
-        if (score := min(1.0, float(items[at].sum()))) >= least
-    ]
-
-
-def _suspects(
-    index: int, tokens: list[Token], judged: tuple[Array, Array], least: Mapping[str, float]
-) -> list[Suspect]:
+def _suspects(index: int, tokens: list[Token], judged: tuple[Array, Array]) -> list[Suspect]:
     items, repairs = judged
     found = []
     for at, score in enumerate(items.sum(axis=1).clip(max=1).tolist()):
         item, word = ITEMS[items[at].argmax()], tokens[at].text
-        if score < least[item] or (word.isalpha() and not lexicon().knows(word)):
+        if score < _LEAST_SCORE or (word.isalpha() and not lexicon().knows(word)):
             continue
         # What a placeholder or a gap stands for is unknown, and so is the grammar next to it.
         if not any(token.text in PLACEHOLDERS + GAP for token in tokens[max(0, at - 1) : at + 2]):
@@ -119,11 +117,11 @@ def _try_best_fixes(encoder: Encoder, suspects: list[Suspect]) -> None:
         suspect.remaining = [*scores[:at], *[max(scores[at:rest], default=0)] * suspect.best.width, *scores[rest:]]
 
 
-def examine(texts: Sequence[str], encoder: Encoder, least: Mapping[str, float]) -> list[Suspect]:
+def examine(texts: Sequence[str], encoder: Encoder) -> list[Suspect]:
     """Spelling comes first, since grammar can only be judged among real words."""
     sentences = [tokenise(text) for text in texts]
     judged = _judge(encoder, sentences)
-    unknown = [s for i, tokens in enumerate(sentences) for s in _misspellings(i, tokens, judged[i][0], least[NON_WORD])]
+    unknown = [s for i, tokens in enumerate(sentences) for s in _misspellings(i, tokens, judged[i][0])]
     misspelled = _propose(encoder, unknown)
     for suspect in misspelled:
         sentences[suspect.sentence] = tokens = sentences[suspect.sentence].copy()
@@ -132,16 +130,21 @@ def examine(texts: Sequence[str], encoder: Encoder, least: Mapping[str, float]) 
     for index, again in zip(mended, _judge(encoder, [sentences[index] for index in mended]), strict=True):
         judged[index] = again
     taken = {(suspect.sentence, suspect.at) for suspect in misspelled}
-    suspects = [s for i, tokens in enumerate(sentences) for s in _suspects(i, tokens, judged[i], least)]
+    suspects = [s for i, tokens in enumerate(sentences) for s in _suspects(i, tokens, judged[i])]
     suspects = _propose(encoder, [suspect for suspect in suspects if (suspect.sentence, suspect.at) not in taken])
     _try_best_fixes(encoder, suspects)
     return misspelled + suspects
 
 
 def confidence(suspect: Suspect) -> float:
+    """The chance that the word is wrong and the best fix right. A fix that leaves doubt nearby counts for less."""
+    share, at = suspect.fixes[suspect.best], suspect.at
     if suspect.item == NON_WORD:
-        return suspect.score
-    return suspect.score * suspect.fixes[suspect.best] * (1 - suspect.remaining[suspect.at])
+        return float(suspect.score * share**0.3)
+    nearby = max(suspect.remaining[max(0, at - 1) : at + 2])
+    chance = suspect.score * share * (1 - suspect.remaining[at]) * (1 - 0.7 * nearby)
+    odds = math.exp(0.2 * (min(8, max(-4, suspect.gain)) - 3)) if suspect.gain else 1
+    return chance * odds / (chance * odds + 1 - chance)
 
 
 def as_fault(suspect: Suspect, text: str) -> Fault:
@@ -173,6 +176,6 @@ def distinct(suspects: list[Suspect]) -> list[Suspect]:
 
 def model_faults(texts: Sequence[str], encoder: Encoder, thresholds: Mapping[str, float]) -> list[list[Fault]]:
     faults: list[list[Fault]] = [[] for _ in texts]
-    for suspect in distinct([s for s in examine(texts, encoder, thresholds) if confidence(s) >= thresholds[s.item]]):
+    for suspect in distinct([s for s in examine(texts, encoder) if confidence(s) >= thresholds[s.item]]):
         faults[suspect.sentence].append(as_fault(suspect, texts[suspect.sentence]))
     return faults

@@ -16,7 +16,7 @@ def test_follows_inputs_once_each_even_in_a_cycle(jeas):
     assert result.stdout.splitlines() == [
         "one.tex:2:17: × spelling: “mesurement” looks misspelled.",
         "    We repeated the mesurement twice.",
-        "                    ^^^^^^^^^^ measurement",
+        "                    ^^^^^^^^^^ measurement | measurements",
     ]
 
 

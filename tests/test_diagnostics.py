@@ -37,7 +37,7 @@ def test_a_push_holds_back_the_word_being_typed(pushing):
 
 def test_a_long_file_is_pushed_in_parts_with_progress(pushing):
     pushing.open(TYPO).pushed()
-    tab = pushing.open("".join(f"We repeated the mesurement on day {day}.\n" for day in range(200)))
+    tab = pushing.open("".join(f"These results suggests a change on day {day}.\n" for day in range(200)))
     counts = [len(tab.pushed())]
     while counts[-1] < 200:
         counts.append(len(tab.pushed()))

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 MAX_SCORED_CHARACTERS = 1000  # A longer sentence gets the rules alone.
 THRESHOLDS_FILE = Path(__file__).with_name("checks") / "thresholds.toml"
 _FIRST_BATCH, _BATCH = 12, 64
-_TERM_USES = 3
+_SURER_THAN_A_TERM = 0.9
 SURE_RULES = ("doubled",)  # Those measured at 98% precision or more; see docs/figures.md.
 _QUOTATION = re.compile(r'"[^"]*"')
 
@@ -138,11 +138,11 @@ class Checker:
 
 
 def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:
-    """An unknown word that the project keeps using is its own term or name, unless the model is all but sure."""
+    """An unknown word that the project keeps using is its own term or name, unless the model is sure."""
     if fault.rule != NON_WORD:
         return False
     uses = used.unknown[usage.stem(text[fault.start : fault.end])]
-    return uses > 1 and fault.confidence < (0.99 if uses >= _TERM_USES else 0.9)
+    return uses > 1 and fault.confidence < _SURER_THAN_A_TERM
 
 
 def _with_capital(faults: list[Fault]) -> list[Fault]:

@@ -20,7 +20,7 @@ from jeas.inference.decoding import Tokens
 from jeas.inference.session import Array
 
 MOST_WORDS = 8
-ORDERS = 5
+ORDERS, _LONG_MATCH = 5, 3
 # For a token that has followed the last 0, 1, ... tokens elsewhere: the weights of having done so at all,
 # and of its share among the tokens that have. Then the weight of the model's own log-probability.
 HABIT_WEIGHTS = np.array([[0.4, 0.21], [0.22, 0.43], [0.13, 0.45], [-0.11, 0.84], [0.49, 0.39]], np.float32)
@@ -82,9 +82,14 @@ class Suggester:
 
     def _next(self, sequence: Tokens, habits: Habits) -> Array:
         scores = MODEL_WEIGHT * self.completer.next_token(sequence)
-        for (seen, share), (tokens, shares) in zip(HABIT_WEIGHTS, habits.followers(sequence), strict=False):
+        followers = list(habits.followers(sequence))
+        for (seen, share), (tokens, shares) in zip(HABIT_WEIGHTS, followers, strict=False):
             scores[tokens] += seen + share * shares
         odds: Array = np.exp(scores - scores.max())
+        odds /= odds.sum()
+        # No weight can lift a coined term that the model finds all but impossible, so a long match sets a floor.
+        for tokens, shares in followers[_LONG_MATCH:]:
+            odds[tokens] = np.maximum(odds[tokens], shares**2)
         odds /= odds.sum()
         return odds
 
@@ -127,15 +132,12 @@ class Suggester:
             )
 
     def suggest(self, cursor: Cursor) -> str:
-        return suggestion_from(self.pieces(cursor, least_probability(20)), cursor)
+        return suggestion_from(self.pieces(cursor, least_probability(12, cursor.typed.endswith(" "))), cursor)
 
 
-def least_probability(length: int) -> float:
-    """A long word saves more typing, so it is worth a greater risk."""
-    return _PRICE / (length + _PATIENCE)
-
-
-_PRICE, _PATIENCE = 6.0, 8.0
+def least_probability(length: int, opens_word: bool) -> float:
+    """A long word saves more typing, and so does a whole one, so each is worth a greater risk."""
+    return (5.0 if opens_word else 7.5) / (length + 20)
 
 
 def suggestion_from(pieces: Iterator[Piece], cursor: Cursor) -> str:
@@ -143,7 +145,8 @@ def suggestion_from(pieces: Iterator[Piece], cursor: Cursor) -> str:
     upcoming, suggestion = re.findall(r"\w+|\S", cursor.following.lower())[:1], ""
     for text, probability in itertools.islice(pieces, MOST_WORDS):
         word = re.split(r"[^A-Za-z']", cursor.typed + suggestion + text)[-1]
-        if probability < least_probability(len(text)) or [text.strip().lower()] == upcoming:
+        opens_word = not suggestion and cursor.typed.endswith(" ")
+        if probability < least_probability(len(text), opens_word) or [text.strip().lower()] == upcoming:
             break
         if word and (word == "X" or states_a_number(word) or not _is_word(word, cursor)):
             break

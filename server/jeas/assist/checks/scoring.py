@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from jeas.assist.checks.candidates import Candidate, candidates
 from jeas.assist.checks.fault import Fault
 from jeas.assist.lexicon import lexicon
+from jeas.assist.morphology import confused_with
 from jeas.assist.repairs import ITEMS, REPAIRS, Token, render, tokenise
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN, Edit
 
@@ -35,6 +36,10 @@ class Suspect:
     fixes: dict[Candidate, float] = field(default_factory=dict)  # Each with its chance of being the right one.
     gain: float = 0.0  # By how many nats the masked-word head prefers the best fix to the typed word.
     remaining: Sequence[float] = ()  # Each word's score once the best fix is made.
+
+    @property
+    def word(self) -> str:
+        return self.tokens[self.at].text
 
     @property
     def best(self) -> Candidate:
@@ -72,15 +77,18 @@ def _propose(encoder: Encoder, suspects: list[Suspect]) -> list[Suspect]:
     options = []
     for suspect, proposal in zip(suspects, proposals, strict=True):
         swaps = [c.text for repair, found in proposal.items() if repair.split()[0] in _SWAPS for c in found]
-        options.append([*swaps, suspect.tokens[suspect.at].text] if swaps and suspect.item != NON_WORD else swaps)
+        options.append([*swaps, suspect.word] if swaps and suspect.item != NON_WORD else swaps)
     for suspect, proposal, fit in zip(suspects, proposals, _fit(encoder, suspects, options), strict=True):
         for repair, found in proposal.items():
             weights = [math.exp(_FIT_WEIGHT * fit.get(c.text, 0) - _COST_WEIGHT * c.cost) for c in found]
             for candidate, weight in zip(found, weights, strict=True):
                 share = suspect.repairs[repair] * weight / sum(weights)
-                suspect.fixes[candidate] = suspect.fixes.get(candidate, 0) + share
+                fix = candidate._replace(cost=0.0)  # Two kinds of repair may arrive at the same words.
+                suspect.fixes[fix] = suspect.fixes.get(fix, 0) + share
+        if suspect.item == "spelling" and suspect.fixes and suspect.best.text in confused_with(suspect.word):
+            suspect.item = "word-choice"
         if suspect.fixes and suspect.best.text in fit:
-            suspect.gain = fit[suspect.best.text] - fit.get(suspect.tokens[suspect.at].text, 0)
+            suspect.gain = fit[suspect.best.text] - fit.get(suspect.word, 0)
     return [suspect for suspect in suspects if suspect.fixes]
 
 

@@ -40,4 +40,5 @@ class Criteria:
     def __init__(self, item: Item) -> None:
         self.examples = [examples_in(wording) for wording in item.criteria]  # For each mark.
         self.examples[0] |= examples_in(item.description)
+        self.examples[2] -= self.examples[0]  # As in: no "one of".
         self.words = [set(words_of(wording)) for wording in item.criteria]

@@ -11,6 +11,7 @@ from rapidfuzz.distance import JaroWinkler
 
 from jeas.assist.grading.answers import Answer
 from jeas.assist.grading.criteria import Criteria
+from jeas.assist.liberties import root
 
 if TYPE_CHECKING:
     from jeas.inference.session import Array
@@ -25,7 +26,7 @@ class _Words:
         self.states = np.concatenate([answer.states for answer in answers])
         self._centre = self.states.mean(axis=0)
         self._directions = _unit(self.states - self._centre)
-        padded = [("<", "<", *answer.words, ">", ">") for answer in answers]
+        padded = [("<", "<", *map(root, answer.words), ">", ">") for answer in answers]
         windows = [row[at : at + 5] for row in padded for at in range(len(row) - 4)]
         self.vocabulary, ids = np.unique(windows, return_inverse=True)
         self.ids = ids.reshape(-1, 5)  # Each word, with two neighbours on each side.

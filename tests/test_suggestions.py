@@ -8,7 +8,7 @@ from jeas.assist.cursor import Cursor, cursor_at
 from jeas.assist.project import Project
 from prose import document
 
-FILLER = "".join(f"The water in tank {n} was changed once a week by the staff.\n" for n in range(80))
+FILLER = "".join(f"The water in tank {n} was changed once a week by the staff.\n" for n in range(120))
 
 
 def suggestion(editor, marked):

@@ -10,7 +10,7 @@ from jeas.assist.notation import spell_unnumbered
 from jeas.assist.project import Project
 from jeas.text.sentences import JAPANESE
 
-_LEAST_CONTEXT, _CONTEXT_STEP = 1600, 1200  # characters
+_LEAST_CONTEXT, _CONTEXT_STEP = 3200, 1600  # characters
 _JAPANESE_NEARBY = re.compile(rf"[{JAPANESE}][^A-Za-z]*[A-Za-z]*$")
 
 

@@ -19,7 +19,7 @@ T = TypeVar("T")
 Array = NDArray[Any]
 
 onnxruntime.disable_telemetry_events()
-THREADS = min(4, psutil.cpu_count(logical=False) or 2)
+THREADS = int(os.environ.get("JEAS_THREADS") or min(4, psutil.cpu_count(logical=False) or 2))
 
 
 class Stopped(Exception):

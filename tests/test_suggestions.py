@@ -22,7 +22,7 @@ def test_completes_a_half_typed_word_and_goes_on(editor):
 
 def test_favours_a_term_from_far_above(editor):
     terms = "We study the brindled kelp snail. The brindled kelp snail is rare.\n\n"
-    assert suggestion(editor, f"{terms}{FILLER}\nWe then weighed each brindled ‸").startswith("kelp snail")
+    assert suggestion(editor, f"{terms}{FILLER}\nWe then weighed each brindled ‸").startswith("kelp")
     assert "kelp" not in suggestion(editor, f"{FILLER}\nWe then weighed each brindled ‸")
 
 

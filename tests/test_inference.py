@@ -39,3 +39,9 @@ def test_a_stopped_model_stops_and_a_paused_one_goes_on(reviser):
     flag.stop()
     with pytest.raises(Stopped):
         flag.guard(lambda: wordings(DRAFT, reviser))
+
+
+def test_a_mask_in_an_overlong_text_is_read_in_a_window(encoder):
+    tokens = [0, *encoder.tokens(" 7 %")[1:-1] * 400, *encoder.tokens(". On the other<mask>, it works.")[1:]]
+    (scores,) = encoder.masked_words([(tokens, tokens.index(encoder.mask))])
+    assert encoder.likeliest(scores, 1)[0].text == " hand"

@@ -22,13 +22,15 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("JEAS", { log: true });
   const status = new Status();
   const server = (connection = new Connection(new Program(context, log), status, log));
+  const withServer = (command: typeof rewrite) =>
+    inEditor((editor) => {
+      const client = server.running();
+      return client && command(client, editor);
+    });
   const commands = {
     insertGap: inEditor(insertGap),
-    fillNextGap: inEditor((editor) => server.running() && fillNextGap(editor)),
-    rewrite: inEditor((editor) => {
-      const client = server.running();
-      return client && rewrite(client, editor);
-    }),
+    fillNextGap: withServer(fillNextGap),
+    rewrite: withServer(rewrite),
     toggleSuggestions,
     restart: () => server.restart(),
     openSample: async () => {

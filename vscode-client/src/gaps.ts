@@ -1,4 +1,6 @@
 import * as vscode from "vscode";
+import { LanguageClient } from "vscode-languageclient/node";
+import { apply, offers } from "./actions";
 
 export async function insertGap(editor: vscode.TextEditor): Promise<void> {
   // Bare underscores would stop a LaTeX build.
@@ -6,7 +8,7 @@ export async function insertGap(editor: vscode.TextEditor): Promise<void> {
   await editor.insertSnippet(new vscode.SnippetString().appendText(gap));
 }
 
-export async function fillNextGap(editor: vscode.TextEditor): Promise<void> {
+export async function fillNextGap(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
   const gaps = vscode.languages
     .getDiagnostics(editor.document.uri)
     .filter(({ source, code }) => source === "jeas" && code === "gap")
@@ -15,5 +17,7 @@ export async function fillNextGap(editor: vscode.TextEditor): Promise<void> {
   if (!gap) return void vscode.window.showInformationMessage(vscode.l10n.t("There is no gap to fill."));
   editor.selection = new vscode.Selection(gap.start, gap.end);
   editor.revealRange(gap, vscode.TextEditorRevealType.InCenterIfOutsideViewport);
-  await vscode.commands.executeCommand("editor.action.codeAction", { kind: "quickfix", apply: "never" });
+  const fills = await offers(client, editor, "quickfix");
+  const fill = fills.length ? await vscode.window.showQuickPick(fills) : undefined;
+  if (fill) await apply(editor.document, fill);
 }

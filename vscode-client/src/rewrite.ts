@@ -1,6 +1,7 @@
 /** Offer the rewrites of a sentence, each shown as a diff until one is chosen. */
 import * as vscode from "vscode";
-import { CodeAction, CodeActionRequest, LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient } from "vscode-languageclient/node";
+import { apply, Offer, offers } from "./actions";
 
 export const PREVIEW_SCHEME = "jeas-preview";
 const previews = new Map<string, string>();
@@ -9,35 +10,20 @@ export const previewProvider: vscode.TextDocumentContentProvider = {
 };
 let previewCount = 0;
 
-interface Choice extends vscode.QuickPickItem {
-  edit: vscode.WorkspaceEdit;
+interface Choice extends Offer {
   preview: vscode.Uri;
 }
 
 function edited(document: vscode.TextDocument, edits: vscode.TextEdit[]): string {
-  const apply = (text: string, { range, newText }: vscode.TextEdit) =>
+  const replace = (text: string, { range, newText }: vscode.TextEdit) =>
     text.slice(0, document.offsetAt(range.start)) + newText + text.slice(document.offsetAt(range.end));
-  return edits.reduceRight(apply, document.getText());
+  return edits.reduceRight(replace, document.getText());
 }
 
-async function choices(client: LanguageClient, editor: vscode.TextEditor, token: vscode.CancellationToken): Promise<Choice[]> {
-  const { document, selection } = editor;
-  const params = {
-    textDocument: client.code2ProtocolConverter.asTextDocumentIdentifier(document),
-    range: client.code2ProtocolConverter.asRange(selection),
-    context: { diagnostics: [], only: ["refactor.rewrite"] },
-  };
-  const actions = ((await client.sendRequest(CodeActionRequest.type, params, token)) ?? []) as CodeAction[];
-  return Promise.all(
-    actions.map(async (action) => {
-      const edit = await client.protocol2CodeConverter.asWorkspaceEdit(action.edit ?? {});
-      const query = String(previewCount++);
-      previews.set(query, edited(document, edit.get(document.uri)));
-      // "$(name)" in a label would be drawn as an icon.
-      const label = action.title.replace(/^[^:]*: /, "").replaceAll("$(", "\\$(");
-      return { label, edit, preview: document.uri.with({ scheme: PREVIEW_SCHEME, query }) };
-    }),
-  );
+function withPreview(document: vscode.TextDocument, offer: Offer): Choice {
+  const query = String(previewCount++);
+  previews.set(query, edited(document, offer.edit.get(document.uri)));
+  return { ...offer, preview: document.uri.with({ scheme: PREVIEW_SCHEME, query }) };
 }
 
 async function closePreviews(): Promise<void> {
@@ -48,13 +34,8 @@ async function closePreviews(): Promise<void> {
 
 export async function rewrite(client: LanguageClient, editor: vscode.TextEditor): Promise<void> {
   const { document, selection, viewColumn } = editor;
-  const version = document.version;
-  const waiting = { location: vscode.ProgressLocation.Notification, title: vscode.l10n.t("Rewriting"), cancellable: true };
-  const offered = await vscode.window.withProgress(waiting, (_, token) =>
-    choices(client, editor, token).catch((error: unknown) => (token.isCancellationRequested ? undefined : Promise.reject(error))),
-  );
-  if (!offered) return;
-  if (!offered.length) return void vscode.window.showInformationMessage(vscode.l10n.t("JEAS has no better wording for this."));
+  const offered = (await offers(client, editor, "refactor.rewrite")).map((offer) => withPreview(document, offer));
+  if (!offered.length) return;
 
   await vscode.window.showTextDocument(document, { viewColumn, preview: false }); // Or the diff would take its tab.
   let showing: Thenable<unknown> | undefined;
@@ -69,7 +50,5 @@ export async function rewrite(client: LanguageClient, editor: vscode.TextEditor)
   await showing;
   await closePreviews();
   await vscode.window.showTextDocument(document, viewColumn);
-  if (choice && (document.version !== version || !(await vscode.workspace.applyEdit(choice.edit)))) {
-    void vscode.window.showWarningMessage(vscode.l10n.t("The text has changed, so the rewrite was not applied."));
-  }
+  if (choice) await apply(document, choice);
 }

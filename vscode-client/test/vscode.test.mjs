@@ -13,6 +13,7 @@ const home = fs.mkdtempSync(path.join(tmpdir(), "jeas-vscode-"));
 const [folder, data] = ["paper", "data"].map((name) => path.join(home, name));
 const settingsFile = path.join(data, "User", "settings.json");
 const DRAFT = String.raw`\section{Results}
+\label{sec:results}
 
 We measured the thermal conductivity of each thin film with a laser flash method.
 Table~\ref{tab:films} \_\_mask\_\_ that the thermal conductivity falls by 35\% at $T = 80$~K.
@@ -23,7 +24,7 @@ In our knowledge, this is first report of such effect in $\mathrm{SnSe}$.
 let server, browser, page;
 
 function configure(settings) {
-  const quiet = { "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden", "editor.lightbulb.enabled": "off" };
+  const quiet = { "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden", "chat.disableAIFeatures": true };
   const looks = { "editor.fontSize": 16, "editor.minimap.enabled": false, "editor.wordWrap": "on", "workbench.activityBar.location": "hidden" };
   fs.writeFileSync(settingsFile, JSON.stringify({ ...quiet, ...looks, ...settings }));
 }
@@ -73,7 +74,7 @@ before(async () => {
     server.stdout.on("data", (line) => /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.forEach(resolve)),
   );
   browser = await chromium.launch({ executablePath });
-  page = await browser.newPage({ viewport: { width: 1100, height: 440 } });
+  page = await browser.newPage({ viewport: { width: 1100, height: 480 } });
   page.setDefaultTimeout(180_000);
   await page.route((url) => url.protocol.startsWith("http") && url.origin !== address, (route) => route.abort());
   await page.goto(`${address}/?folder=${folder}`);
@@ -108,14 +109,15 @@ test("shows ghost text in the paper's own terms, which Tab accepts", async () =>
 
 test("fills the next gap", async () => {
   await press("Escape", "Alt+J", "F");
-  await chooseAction("Fill with “shows”");
+  await page.locator(".quick-input-list .monaco-list-row.focused", { hasText: "Fill with “shows”" }).waitFor();
+  await page.waitForTimeout(1000); // For the progress notice to fade.
   await picture("fill.png");
   await press("Enter");
   await until(async () => (await editorText()).includes("films} shows that"));
 });
 
 test("explains an error and applies its fix", async () => {
-  await goTo("5:17");
+  await goTo("6:17");
   await page.waitForTimeout(1000);
   await press("Control+K", "Control+I");
   await page.locator(".monaco-hover", { hasText: "head of its subject" }).first().waitFor();
@@ -126,7 +128,7 @@ test("explains an error and applies its fix", async () => {
 });
 
 test("shows a rewrite as a diff before applying it", async () => {
-  await goTo("6:5");
+  await goTo("7:5");
   await press("Alt+J", "R");
   await page.locator(".monaco-diff-editor .char-insert").first().waitFor();
   await picture("rewrite.png");

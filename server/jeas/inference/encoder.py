@@ -61,6 +61,8 @@ class Encoder:
         """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
         if not questions:
             return np.empty((0, 0))
+        starts = [max(0, min(at - MAX_TOKENS // 2, len(tokens) - MAX_TOKENS)) for tokens, at in questions]
+        questions = [(tokens[s : s + MAX_TOKENS], at - s) for (tokens, at), s in zip(questions, starts, strict=True)]
         sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
         states = dict(zip(sequences, self.states(sequences, tuning), strict=True))
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]

@@ -52,6 +52,12 @@ def _peer(name: str, model_class: Any, peer_class: Any) -> Iterator[tuple[Any, E
         def load_model(self, *_: Any, **__: Any) -> Any:
             return model
 
+        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
+            tokenizer = super().load_tokenizer(*arguments, **options)
+            if not tokenizer.unk_token:  # We fetch no tokenizer settings, but the converter needs these.
+                tokenizer.bos_token = tokenizer.eos_token = tokenizer.unk_token = "<|endoftext|>"
+            return tokenizer
+
     with tempfile.TemporaryDirectory() as folder:
         Converter(str(base)).convert(f"{folder}/peer", quantization="int8")
         with Editor(Path(folder)) as editor:
@@ -107,7 +113,7 @@ def _plain_lines(paper: str) -> list[re.Match[str]]:
 
 
 @app.command
-def suggest(paper: Path, places: int = 4) -> None:
+def suggest(paper: Path, places: int = 2) -> None:
     """Keystroke to suggestion. The peer gets the same tokens, and makes as many new ones as JEAS shows, plus one."""
     source, ours, theirs = paper.read_text(encoding="utf-8"), [], []
     suggester, workspace = load_suggester(lambda *_: None, True), Workspace()

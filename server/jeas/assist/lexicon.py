@@ -15,6 +15,7 @@ LEXICON_FOLDER = Path(__file__).parent.parent / "packs" / "lexicon"
 _SOUNDS = str.maketrans("rvckqzeiouy", "lbssssaaaaa")  # What Japanese ears and English spelling confuse.
 
 
+@functools.lru_cache(maxsize=20_000)
 def _sound(word: str) -> str:
     return re.sub(r"(.)\1+", r"\1", word.replace("ph", "f").replace("th", "s").translate(_SOUNDS))
 
@@ -42,7 +43,10 @@ class Lexicon:
 
     def corrections(self, word: str, most: int = 3) -> list[tuple[str, float]]:
         """Known words that may have been meant, each with its cost; the cheapest comes first."""
-        word = word.lower()
+        return self._ranked(word.lower())[:most]
+
+    @functools.lru_cache(maxsize=4096)  # noqa: B019  There is one lexicon, and it lives as long as the process.
+    def _ranked(self, word: str) -> list[tuple[str, float]]:
         reach = 1 if len(word) < 4 else 2 if len(word) < 8 else 3
         sound, costs = _sound(word), {}
         for length in range(len(word) - reach, len(word) + reach + 1):
@@ -54,13 +58,12 @@ class Lexicon:
             if (rarer := min(self.count(word[:cut]), self.count(word[cut:]))) > 200:
                 costs[f"{word[:cut]} {word[cut:]}"] = 2.6 - 0.17 * math.log(rarer)
         costs.pop(word, None)
-        return sorted(costs.items(), key=lambda entry: (entry[1], entry[0]))[:most]
+        return sorted(costs.items(), key=lambda entry: (entry[1], entry[0]))[:10]
 
     def is_near_miss(self, word: str) -> bool:
         """One slip from a word that sounds the same or is very common, and no mere plural of it."""
         return any(cost < 0.7 and word.lower() != f"{other}s" for other, cost in self.corrections(word, 1))
 
-    @functools.lru_cache(maxsize=4096)  # noqa: B019  There is one lexicon, and it lives as long as the process.
     def likely_meant(self, word: str) -> str | None:
         """The word behind what looks like a typo. Known words, acronyms and far-off words have none."""
         if len(word) < 3 or not word[1:].islower() or self.knows(word):

@@ -21,22 +21,17 @@ _OUTLIERS = [77, 588]  # The dimensions of roberta-base's state that dwarf all o
 
 
 class _RobertaGraph(Graph):
-    def __init__(self, plan: WeightPlan, config: Any) -> None:
+    def __init__(self, plan: WeightPlan, config: Any, prefix: str = "") -> None:
         super().__init__(plan)
-        self.config = config
+        self.config, self.prefix = config, prefix
         self.outliers = [dimension for dimension in _OUTLIERS if dimension < config.hidden_size]
 
     def norm(self, x: str, layer: str) -> str:
         scale, shift = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
         return self.op("LayerNormalization", x, scale, shift, epsilon=self.config.layer_norm_eps)
 
-    def adapted(self, product: str, x: str, layer: str) -> str:
-        """Add the layer's adapter, unmerged, so that the input "tuning" can fade it out."""
-        down, up = (self.op("Transpose", self.weight(f"{layer}.lora_{part}.weight")) for part in "AB")
-        return self.op("Add", product, self.op("MatMul", self.op("Mul", self.op("MatMul", x, down), "tuning"), up))
-
-    def product(self, x: str, layer: str, outliers: Sequence[int] = ()) -> str:
-        return self.adapted(self.row_linear(x, f"{UNMERGED}{layer}.weight", outliers=outliers), x, layer)
+    def product(self, x: str, *layers: str, outliers: Sequence[int] = ()) -> str:
+        return self.row_linear(x, *(f"{self.prefix}{layer}.weight" for layer in layers), outliers=outliers)
 
     def add_and_norm(self, x: str, inner: str, layer: str) -> str:
         scale, shift, bias = (
@@ -47,22 +42,20 @@ class _RobertaGraph(Graph):
 
     def layer(self, x: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        projected = self.row_linear(x, *(f"{UNMERGED}{part}.weight" for part in parts), outliers=self.outliers)
+        projected = self.product(x, *parts, outliers=self.outliers)
         split = self.ops("Split", 3, projected, axis=-1, num_outputs=3)
-        inputs = [self.adapted(product, x, part) for product, part in zip(split, parts, strict=True)]
         bias = self.weight(*(f"{part}.bias" for part in parts))
-        mixed = self.op("MultiHeadAttention", *inputs, bias, num_heads=self.config.num_attention_heads)
+        mixed = self.op("MultiHeadAttention", *split, bias, num_heads=self.config.num_attention_heads)
         x = self.add_and_norm(x, mixed, f"{name}.attention.output")
-        wide = self.product(x, f"{name}.intermediate.dense", self.outliers)
+        wide = self.product(x, f"{name}.intermediate.dense", outliers=self.outliers)
         return self.add_and_norm(
             x, self.op("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias")), f"{name}.output"
         )
 
 
-def _body(plan: WeightPlan, config: Any) -> Graph:
-    graph = _RobertaGraph(plan, config)
+def _body(plan: WeightPlan, config: Any, prefix: str = "") -> Graph:
+    graph = _RobertaGraph(plan, config, prefix)
     tokens = graph.input("tokens", INT, ["batch", "tokens"])
-    graph.input("tuning", FLOAT, [])
     first = config.pad_token_id + 1  # RoBERTa counts positions from here.
     last = graph.op("Add", graph.op("Shape", tokens, start=1), first)
     positions = graph.op("Slice", graph.weight("roberta.embeddings.position_embeddings.weight"), [first], last)
@@ -98,8 +91,9 @@ def _rubric_head(plan: WeightPlan, config: Any) -> Graph:
 
 
 def graphs(plan: WeightPlan, config: Any) -> dict[str, Graph]:
+    untuned = {"untuned.onnx": _body(plan, config, UNMERGED)}
     builders = {"encoder.onnx": _body, "words.onnx": _word_head, "rubric.onnx": _rubric_head}
-    return {name: build(plan, config) for name, build in builders.items()}
+    return {name: build(plan, config) for name, build in builders.items()} | untuned
 
 
 def _fails_or_not(items: Array) -> Array:

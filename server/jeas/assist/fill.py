@@ -22,7 +22,6 @@ MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
 _SEARCH = Search(width=8, max_tokens=9, margin=7.0)
 _WORD_VOTE, _PAIR_VOTE = 4.0, 1.0  # The encoder's weights, beside 1 for the reviser.
-_TUNING = 0.0  # Learning to find errors has cost the encoder some of its feel for the right word.
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
 Votes = dict[str, float]
@@ -58,14 +57,14 @@ def reviser_votes(gap: Gap, reviser: Reviser) -> Votes:
 
 
 def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes]:
-    """Single words, and pairs of words."""
+    """Single words, and pairs. Learning to find errors has cost the tuned encoder some feel for the right word."""
     lead, after = spell(f"{gap.lead}\0{gap.after}").replace(GAP, encoder.MASK).split("\0")
     left, right = encoder.tokens(lead.rstrip())[:-1], encoder.tokens(after)[1:]
     at, mask, is_spaced = len(left), encoder.mask, lead.endswith(" ")
-    one, two = encoder.masked_words([([*left, mask, *right], at), ([*left, mask, mask, *right], at)], _TUNING)
+    one, two = encoder.masked_words([([*left, mask, *right], at), ([*left, mask, mask, *right], at)], is_tuned=False)
     words = {word.text.strip(): word.probability for word in encoder.likeliest(one, 20) if word.is_spaced == is_spaced}
     firsts = [w for w in encoder.likeliest(two, 12) if w.is_spaced == is_spaced and w.text.strip().isalpha()][:4]
-    seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts], _TUNING)
+    seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts], is_tuned=False)
     pairs = {
         (first.text + second.text).strip(): first.probability * second.probability
         for first, scores in zip(firsts, seconds, strict=True)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -44,27 +45,32 @@ class Encoder:
         self.mask: int = self.tokens(self.MASK)[1]
         self._body, self._word_head = Session(folder / "encoder.onnx"), Session(folder / "words.onnx")
         self._rubric_head = Session(folder / "rubric.onnx")
+        self._folder = folder
+
+    @functools.cached_property
+    def _untuned(self) -> Session:
+        return Session(self._folder / "untuned.onnx")
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text).ids)
 
-    def states(self, sequences: Sequence[Sequence[int]], tuning: float = 1.0) -> list[Array]:
-        """The last layer, (tokens, width), of each sequence. `tuning` scales the adapter."""
+    def states(self, sequences: Sequence[Sequence[int]], is_tuned: bool = True) -> list[Array]:
+        """The last layer, (tokens, width), of each sequence. Only gaps need the body without its adapter."""
         found: dict[int, Array] = {}
         for batch in _batches(sequences):
             tokens = np.array([sequences[index] for index in batch])
-            (states,) = self._body.run(["states"], {"tokens": tokens, "tuning": np.array(tuning, np.float32)})
+            (states,) = (self._body if is_tuned else self._untuned).run(["states"], {"tokens": tokens})
             found.update(zip(batch, states, strict=True))
         return [found[index] for index in range(len(sequences))]
 
-    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]], tuning: float = 1.0) -> Array:
+    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]], is_tuned: bool = True) -> Array:
         """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
         if not questions:
             return np.empty((0, 0))
         starts = [max(0, min(at - MAX_TOKENS // 2, len(tokens) - MAX_TOKENS)) for tokens, at in questions]
         questions = [(tokens[s : s + MAX_TOKENS], at - s) for (tokens, at), s in zip(questions, starts, strict=True)]
         sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
-        states = dict(zip(sequences, self.states(sequences, tuning), strict=True))
+        states = dict(zip(sequences, self.states(sequences, is_tuned), strict=True))
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
         return self._word_head.run(["log_probabilities"], {"states": np.stack(at_masks)})[0]
 

@@ -16,6 +16,7 @@ from typing import Any
 
 Json = Any
 SERVER = [sys.executable, "-c", "from jeas.lsp.main import main; main()", "--stdio"]
+JEAS = [sys.executable, "-c", "import sys; from jeas.cli.main import main; sys.exit(main())"]
 TIMEOUT_SECONDS = 600  # A first request may have to download a model.
 
 
@@ -31,11 +32,18 @@ def capabilities(encoding: str = "utf-16", *, pulls: bool = True) -> Json:
 
 
 class Editor:
-    def __init__(self, folder: Path, can: Json = None, env: dict[str, str] | None = None, **hello: Json) -> None:
+    def __init__(
+        self,
+        folder: Path,
+        can: Json = None,
+        env: dict[str, str] | None = None,
+        command: list[str] = SERVER,
+        **hello: Json,
+    ) -> None:
         self.folder, self.seen = folder, list[Json]()
         self._ids, self._inbox = itertools.count(1), queue.Queue[Json]()
         pipe = subprocess.PIPE
-        self.process = subprocess.Popen(SERVER, stdin=pipe, stdout=pipe, env=os.environ | (env or {}))
+        self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=os.environ | (env or {}))
         threading.Thread(target=self._listen, daemon=True).start()
         hello = {"processId": os.getpid(), "rootUri": folder.as_uri(), "capabilities": can or capabilities(), **hello}
         self.offers = self.request("initialize", hello)["capabilities"]
@@ -70,7 +78,10 @@ class Editor:
                 message = self._inbox.get(timeout=TIMEOUT_SECONDS)
                 assert message, "The server has ended."
                 if "method" in message and "id" in message:
-                    self.send(id=message["id"], result=None)
+                    is_for_settings = message["method"] == "workspace/configuration"  # Only a peer asks.
+                    self.send(
+                        id=message["id"], result=[{}] * len(message["params"]["items"]) if is_for_settings else None
+                    )
                 self.seen.append(message)
             if wanted(self.seen[index]):
                 return self.seen.pop(index)
@@ -103,7 +114,7 @@ class Tab:
         self.id = {"textDocument": {"uri": uri}}
         codecs = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
         self._codec, self._width = codecs[editor.offers["positionEncoding"]]
-        item = {"uri": uri, "languageId": "", "version": 1, "text": text}
+        item = {"uri": uri, "languageId": "latex" if uri.endswith(".tex") else "", "version": 1, "text": text}
         editor.send(method="textDocument/didOpen", params={"textDocument": item})
 
     def position(self, offset: int) -> Json:
@@ -128,6 +139,9 @@ class Tab:
         self.text, self.version = self.text[:start] + text + self.text[end:], self.version + 1
         params = {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [change]}
         self.editor.send(method="textDocument/didChange", params=params)
+
+    def close(self) -> None:
+        self.editor.send(method="textDocument/didClose", params=self.id)
 
     def type(self, text: str) -> None:
         self.replace(len(self.text), len(self.text), text)

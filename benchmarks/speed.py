@@ -1,9 +1,4 @@
-"""Time JEAS through its server beside CTranslate2 (int8, the same weights and threads), in one run.
-
-python benchmarks/speed.py rewrite DRAFTS.jsonl
-python benchmarks/speed.py suggest PAPER.tex
-python benchmarks/speed.py busy LONG.tex
-"""
+"""Time every feature through the server and the command line, on a sentence, a paper and a book, beside its peer."""
 
 from __future__ import annotations
 
@@ -11,150 +6,212 @@ import contextlib
 import functools
 import random
 import re
-import statistics
+import shlex
+import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Literal, get_args
 
-import ctranslate2
 import cyclopts
-import tokenizers
-import transformers
+import psutil
 
-from editor import Editor, Tab
+import peers
+import scaling
+from editor import JEAS, SERVER, Editor, Tab, capabilities
 from jeas.assist.cursor import cursor_at
 from jeas.assist.models import load_suggester
-from jeas.assist.notation import revise_prompt
-from jeas.assist.project import Workspace
-from jeas.assist.rewrite import SEARCH
-from jeas.inference.manifest import ADAPTER_FILE, BASE_WEIGHTS_FILE, find_pack
-from jeas.inference.session import THREADS
-from jeas.inference.weights import Checkpoint, merged
+from jeas.assist.project import Project, Workspace
+from jeas.assist.rewrite import MAX_SENTENCE_CHARACTERS, MIN_WORDS
 from jeas.text.latex_commands import Macros
-from jeas_models.bases import BASES
+from jeas.text.prose import MASK, WORD
 from jeas_models.corpus import as_prose, read_pairs
+from timing import HEADER, command_time, milliseconds, report
 
-app = cyclopts.App(help=__doc__)
-
-
-@contextlib.contextmanager
-def _peer(name: str, model_class: Any, peer_class: Any) -> Iterator[tuple[Any, Editor]]:
-    """The shipped weights in CTranslate2, and a server."""
-    base = BASES[name].folder()
-    model = model_class.from_pretrained(base, dtype="float32")
-    weights, adapter = Checkpoint(base / BASE_WEIGHTS_FILE), Checkpoint(find_pack(name).folder / ADAPTER_FILE)
-    for key, parameter in model.named_parameters():
-        parameter.detach().numpy()[:] = merged(key, weights, adapter)
-
-    class Converter(ctranslate2.converters.TransformersConverter):  # type: ignore[misc]
-        def load_model(self, *_: Any, **__: Any) -> Any:
-            return model
-
-        def load_tokenizer(self, *arguments: Any, **options: Any) -> Any:
-            tokenizer = super().load_tokenizer(*arguments, **options)
-            if not tokenizer.unk_token:  # We fetch no tokenizer settings, but the converter needs these.
-                tokenizer.bos_token = tokenizer.eos_token = tokenizer.unk_token = "<|endoftext|>"
-            return tokenizer
-
-    with tempfile.TemporaryDirectory() as folder:
-        Converter(str(base)).convert(f"{folder}/peer", quantization="int8")
-        with Editor(Path(folder)) as editor:
-            yield peer_class(f"{folder}/peer", compute_type="int8", intra_threads=THREADS), editor
+Part = Literal["launch", "check", "rewrite", "suggest", "grade", "idle", "scaling"]
+SENTENCE = "In this study we compares the two methods on a corpus of the scientific papers that were wrote by students."
+CT2, LTEX = "CTranslate2", "LTeX+"
 
 
-def _milliseconds(work: Callable[[], object]) -> float:
-    time.sleep(0.05)  # Lets the other side's threads stop spinning.
-    started = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - started)
+class Benchmark:
+    """The book is all its chapters in one file."""
 
+    def __init__(self, data: Path, folder: Path, ltex: str | None) -> None:
+        self.data, self.folder, self.ltex = data, folder, ltex
+        book = data / "large/hott"
+        self.texts = {
+            "sentence": SENTENCE,
+            "paper": (data / "papers/emcee/ms.tex").read_text(encoding="utf-8"),
+            "chapter": (book / "equivalences.tex").read_text(encoding="utf-8"),
+            "book": "\n\n".join(path.read_text(encoding="utf-8") for path in sorted(book.glob("*.tex"))),
+        }
+        self.workspace = Workspace()
+        for name, text in self.texts.items():
+            (folder / f"{name}.tex").write_text(text, encoding="utf-8")
 
-def _report(**times: list[float]) -> None:
-    first = statistics.median(next(iter(times.values())))
-    for name, laps in times.items():
-        median, slow = statistics.median(laps), statistics.quantiles(laps, n=20)[-1]
-        print(f"{name:12} median {median:6.1f} ms  p95 {slow:6.1f} ms  ratio {median / first:.2f}  n={len(laps)}")
+    def _server(self, store: str) -> Editor:
+        return Editor(self.folder, env={"JEAS_RESULTS_DIR": str(self.folder / store)})
 
+    def _project(self, text: str) -> Project:
+        return self.workspace.project(None, text, "latex", Macros())
 
-@app.command
-def rewrite(drafts: Path, count: int = 60) -> None:
-    """The first rewrite of each draft. The peer has the same beam, and returns one output."""
-    pieces = transformers.T5Tokenizer.from_pretrained(BASES["reviser"].folder())
-    ours, theirs = [], []
-    with _peer("reviser", transformers.T5ForConditionalGeneration, ctranslate2.Translator) as (peer, editor):
-        for draft, _ in read_pairs(drafts)[: count + 1]:
-            tab, prompt = editor.open(draft), [*pieces.tokenize(revise_prompt(as_prose(draft))), "</s>"]
+    def _spots(self, text: str, count: int) -> list[int]:
+        """Ends of a "the" in running prose, last first."""
+        found = (
+            sentence.source_span(word.start(), word.end()).end
+            for sentence in self._project(text).document.sentences
+            if 80 < len(sentence.text) < 200 and (word := re.search(r"(?<=[a-z] )the(?= [a-z]+ [a-z])", sentence.text))
+        )
+        return sorted(random.Random(0).sample(spots := list(found), min(count, len(spots))), reverse=True)
+
+    def launch(self) -> None:
+        def start(command: list[str]) -> float:
+            with contextlib.ExitStack() as stack:
+                return milliseconds(lambda: stack.enter_context(Editor(self.folder, command=command)))
+
+        def helps() -> None:
+            subprocess.run([*JEAS, "--help"], capture_output=True, check=True)
+
+        ours, bare, helping = zip(
+            *((start(SERVER), start(peers.BARE_SERVER), milliseconds(helps)) for _ in range(7)), strict=True
+        )
+        report("Launch to `initialize`", "", ours, "bare pygls", bare)
+        report("`jeas --help`", "", helping, "bare pygls", bare)
+
+    def _checks(self, name: str, *, is_peer: bool, keystrokes: int) -> tuple[list[float], list[float]]:
+        """From launch to the first full result, and from each typo to the next."""
+        spots, started = self._spots(self.texts[name], keystrokes), time.perf_counter()
+        can = capabilities(pulls=False) | {"workspace": {"configuration": True}}
+        with (
+            Editor(self.folder, can, command=shlex.split(self.ltex or "")) if is_peer else self._server(name) as editor
+        ):
+            result = peers.next_push if is_peer else Tab.diagnostics
+            result(tab := editor.open(self.texts[name]))
+            first = 1000 * (time.perf_counter() - started)
+
+            def mistype(spot: int) -> None:
+                tab.replace(spot, spot, "x")
+                result(tab)
+
+            return [first], [milliseconds(mistype, spot) for spot in spots]
+
+    def check(self) -> None:
+        for name, keystrokes in {"sentence": 1, "paper": 15, "book": 3}.items():
+            first, again = self._checks(name, is_peer=False, keystrokes=keystrokes)
+            theirs = self._checks(name, is_peer=True, keystrokes=keystrokes) if self.ltex else ([], [])
+            report("Launch and first check", name, first, LTEX, theirs[0])
+            report("Launch and reopen", name, self._checks(name, is_peer=False, keystrokes=0)[0], LTEX, theirs[0])
+            report("Re-check after a typo", name, again, LTEX, theirs[1])
+        for name in ("sentence", "paper", "chapter"):
+            report("`jeas check`", name, [command_time(self.folder / "new", "check", self.folder / f"{name}.tex")])
+        report("`jeas check`, again", "book", [command_time(self.folder / "book", "check", self.folder / "book.tex")])
+
+    def rewrite(self) -> None:
+        peer, drafts = peers.Reviser(), [draft for draft, _ in read_pairs(self.data / "smith/test.jsonl")[:41]]
+        with self._server("rewrite") as editor:
+            ours = [milliseconds(editor.open(draft).actions, "refactor.rewrite", 0, len(draft)) for draft in drafts]
+            report("First rewrite", "real draft", ours[1:], CT2, [peer.time([as_prose(draft)]) for draft in drafts[1:]])
+            editor.open(f"We {MASK} it.").actions("quickfix", 4)
+            for name in ("sentence", "paper", "book"):
+                spots, document = self._spots(self.texts[name], 9), self._project(self.texts[name]).document
+                (tab := editor.open(self.texts[name])).actions("refactor.rewrite", 0, trigger=2)
+                ours = [milliseconds(tab.actions, "refactor.rewrite", spot) for spot in spots]
+                chosen = [s.text for s in document.sentences if any(s.span.start < at < s.span.end for at in spots)]
+                report("First rewrite", name, ours, CT2, [peer.time([text]) for text in chosen])
+                for spot in spots:
+                    tab.replace(spot, spot, f" {MASK}")
+                report(
+                    "Fills", name, [milliseconds(tab.actions, "quickfix", m.end()) for m in re.finditer(MASK, tab.text)]
+                )
+                tab.close()
+        for name in ("sentence", "paper"):
+            texts = [sentence.text for sentence in self._project(self.texts[name]).document.sentences]
+            texts = [t for t in texts if len(t) <= MAX_SENTENCE_CHARACTERS and len(WORD.findall(t)) >= MIN_WORDS]
+            ours = [command_time(self.folder, "revise", "--all", self.folder / f"{name}.tex")]
+            report("`jeas revise --all`", name, ours, f"{CT2}, already loaded", [peer.time(texts)])
+        report(
+            "`jeas revise --all`",
+            "chapter",
+            [command_time(self.folder, "revise", "--all", self.folder / "chapter.tex")],
+        )
+
+    def suggest(self) -> None:
+        peer = peers.Completer(load_suggester(lambda *_: None, True))
+        with self._server("suggest") as editor:
+            for name in ("sentence", "paper", "book"):
+                ours, theirs = [], []
+                for spot in self._spots(self.texts[name], 2):
+                    tab = editor.open(self.texts[name][:spot] + "\n\n" + self.texts[name][spot:].partition("\n\n")[2])
+                    for at, lap, suggestion in _typing(tab, spot, " results of the second experiment"):
+                        if cursor := cursor_at(self._project(tab.text), at):
+                            ours.append(lap)
+                            theirs.append(peer.time(cursor, suggestion))
+                    tab.close()
+                report("Keystroke to suggestion", name, ours, CT2, theirs)
+
+    def grade(self) -> None:
+        examples = Path(__file__).parent.parent / "examples"
+        with Editor(examples, env={"JEAS_RESULTS_DIR": str(self.folder / "grade")}) as editor:
+            tab = editor.open((examples / "worksheet.md").read_text(encoding="utf-8").rstrip(" .\n"), "worksheet.md")
             tab.diagnostics()
-            ours.append(_milliseconds(functools.partial(tab.actions, "refactor.rewrite", 0, len(draft))))
-            theirs.append(_milliseconds(functools.partial(peer.translate_batch, [prompt], beam_size=SEARCH.width)))
-    _report(jeas=ours[1:], ctranslate2=theirs[1:])
+
+            def type_on(word: str) -> None:
+                tab.type(word)
+                tab.diagnostics()
+
+            report("Marks in a worksheet", "sentence", [milliseconds(type_on, w) for w in (" in", " my", " life")])
+        arguments = scaling.grading(self.data / "exercises/q1", self.folder, 32)
+        report("`jeas grade`", "80 answers", [command_time(self.folder, *arguments)])
+
+    def idle(self) -> None:
+        with self._server("idle") as editor:
+            editor.open(self.texts["paper"]).diagnostics()
+            (tab := editor.open(f"We {MASK} the ")).actions("quickfix", 4)
+            tab.suggestion()
+            time.sleep(1)
+            before = sum((process := psutil.Process(editor.process.pid)).cpu_times()[:2])
+            time.sleep(10)
+            report("Processor time in 10 idle seconds", "paper", [1000 * (sum(process.cpu_times()[:2]) - before)])
+
+    def scaling(self) -> None:
+        scaling.tenfold(self.data)
 
 
-def _typing(tab: Tab, text: str) -> Iterator[tuple[float, str]]:
+def _typing(tab: Tab, at: int, text: str) -> Iterator[tuple[int, float, str]]:
     """Type `text`, and time each keystroke that leaves the last suggestion: the others need no model."""
-    suggestion = tab.suggestion()
+    suggestion = tab.suggestion(at)
 
-    def keystroke() -> None:
+    def keystroke(cursor: int, character: str) -> None:
         nonlocal suggestion
-        tab.type(character)
-        suggestion = tab.suggestion()
+        tab.replace(cursor - 1, cursor - 1, character)
+        suggestion = tab.suggestion(cursor)
 
-    for character in text:
+    for cursor, character in enumerate(text, at + 1):
         is_followed = suggestion[:1] == character and len(suggestion) > 1
-        lap = _milliseconds(keystroke)
+        lap = milliseconds(functools.partial(keystroke, cursor, character))
         if not is_followed:
-            yield lap, suggestion
+            yield cursor, lap, suggestion
 
 
-def _plain_lines(paper: str) -> list[re.Match[str]]:
-    return list(re.finditer(r"(?m)^[A-Z][a-z ,]{40}", paper))
+def main(data: Path, *parts: Part, ltex: str | None = None) -> None:
+    """Time JEAS beside its peers. Run nothing else meanwhile.
 
-
-@app.command
-def suggest(paper: Path, places: int = 2) -> None:
-    """Keystroke to suggestion. The peer gets the same tokens, and makes as many new ones as JEAS shows, plus one."""
-    source, ours, theirs = paper.read_text(encoding="utf-8"), [], []
-    suggester, workspace = load_suggester(lambda *_: None, True), Workspace()
-    pieces = tokenizers.Tokenizer.from_file(str(BASES["completer"].folder() / "tokenizer.json"))
-    cached = []
-    with _peer("completer", transformers.LlamaForCausalLM, ctranslate2.Generator) as (peer, editor):
-        for line in random.Random(0).sample(_plain_lines(source), places):
-            tab = editor.open(source[: line.start() + 10])
-            tab.diagnostics()
-            for lap, suggestion in _typing(tab, line[0][10:]):
-                if cursor := cursor_at(workspace.project(None, tab.text, "latex", Macros()), len(tab.text)):
-                    prompt = [pieces.id_to_token(token) for token in suggester.prompt(cursor)[0]]
-                    own = len(suggester.prompt(cursor._replace(context=[]))[0]) - 1 or 1
-                    options = {"max_length": len(pieces.encode(suggestion)) + 1, "include_prompt_in_result": False}
-                    generate = functools.partial(peer.generate_batch, **options)
-                    ours.append(lap)
-                    theirs.append(_milliseconds(functools.partial(generate, [prompt])))
-                    cached.append(
-                        _milliseconds(functools.partial(generate, [prompt[-own:]], static_prompt=prompt[:-own]))
-                    )
-    _report(jeas=ours, ctranslate2=theirs, ct2_cached=cached)
-
-
-@app.command
-def busy(paper: Path) -> None:
-    """Suggestions at the end of a long file, after its first check and while that is still running."""
-    source = paper.read_text(encoding="utf-8") + "\n\nIn this chapter "
-    text = "we have seen how the two constructions relate"
-    with tempfile.TemporaryDirectory() as folder, Editor(Path(folder)) as editor:
-        warm_up = editor.open("Both models are loaded by ")
-        warm_up.diagnostics()
-        warm_up.suggestion()
-        tab = editor.open(source)
-        check = editor.ask("textDocument/diagnostic", tab.id)
-        during = [
-            lap for lap, _ in _typing(tab, text) if not any(m.get("id") == check and "result" in m for m in editor.seen)
-        ]
-        editor.reply(check)
-        tab.type(". In that chapter ")
-        _report(idle=[lap for lap, _ in _typing(tab, text)], checking=during)
+    Parameters
+    ----------
+    data
+        The data folder; see docs/training.md.
+    parts
+        Only these.
+    ltex
+        The command that starts LTeX+.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        benchmark = Benchmark(data, Path(folder), ltex)
+        print(HEADER)
+        for part in parts or get_args(Part):
+            getattr(benchmark, part)()
 
 
 if __name__ == "__main__":
-    app()
+    cyclopts.run(main)

@@ -1,16 +1,20 @@
 import subprocess
-import sys
 
 import pytest
 from hypothesis import settings
 
-from editor import Editor
+from editor import JEAS, Editor
 from jeas.assist import models
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 
-JEAS = [sys.executable, "-c", "import sys; from jeas.cli.main import main; sys.exit(main())"]
+
+@pytest.fixture(scope="session", autouse=True)
+def results_folder(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("JEAS_RESULTS_DIR", str(tmp_path_factory.mktemp("results")))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -2,12 +2,17 @@ import threading
 
 import numpy as np
 import pytest
+import torch
+from transformers import RobertaForMaskedLM
 
-from jeas.assist.rewrite import wordings
-from jeas.inference.session import StopFlag, Stopped
+from jeas.assist.rewrite import SEARCH, Draft, scored_wordings, wordings
+from jeas.inference.decoding import TokenTree
+from jeas.inference.session import PROBE_FILE, StopFlag, Stopped
 from jeas.inference.t5_tokenizer import START
+from jeas_export.probe import probe
+from jeas_models.bases import ROBERTA
 
-DRAFT = "This method are more faster than baseline."
+DRAFT = Draft("This method are more faster than baseline.")
 
 
 def test_a_sentence_scores_the_same_whatever_shares_its_batch(encoder):
@@ -18,7 +23,7 @@ def test_a_sentence_scores_the_same_whatever_shares_its_batch(encoder):
 
 
 def test_a_beam_sees_its_own_ancestors_only(reviser):
-    prompt = reviser.tokenizer.encode(f"revise: {DRAFT}")
+    prompt = reviser.tokenizer.encode(f"revise: {DRAFT.text}")
     ours, other = [(START,), (START, 100), (START, 100, 1573)], [(START, 7), (START, 7, 8)]
     (alone,) = reviser.read(prompt).extend(ours, ["log_probabilities"])
     (shared,) = reviser.read(prompt).extend([ours[0], *other, *ours[1:]], ["log_probabilities"])
@@ -27,7 +32,7 @@ def test_a_beam_sees_its_own_ancestors_only(reviser):
 
 def test_a_rewrite_does_not_depend_on_earlier_ones(reviser):
     first = wordings(DRAFT, reviser)
-    wordings("We has many other sentence here.", reviser)
+    wordings(Draft("We has many other sentence here."), reviser)
     assert wordings(DRAFT, reviser) == first
 
 
@@ -45,3 +50,27 @@ def test_a_mask_in_an_overlong_text_is_read_in_a_window(encoder):
     tokens = [0, *encoder.tokens(" 7 %")[1:-1] * 400, *encoder.tokens(". On the other<mask>, it works.")[1:]]
     (scores,) = encoder.masked_words([(tokens, tokens.index(encoder.mask))])
     assert encoder.likeliest(scores, 1)[0].text == " hand"
+
+
+def test_guessing_ahead_saves_steps_and_changes_no_wording(reviser, monkeypatch):
+    draft, steps = Draft("In this paper we shows that the two methods give a same result on every data set."), []
+    extend = TokenTree.extend
+    monkeypatch.setattr(TokenTree, "extend", lambda *arguments: steps.append(1) or extend(*arguments))
+    plain = scored_wordings(draft, reviser, SEARCH._replace(lookahead=0), 0.4)
+    plain_steps = len(steps)
+    guessed = scored_wordings(draft, reviser, SEARCH, 0.4)
+    assert max(guessed, key=guessed.get) == max(plain, key=plain.get)
+    assert len(steps) - plain_steps < 0.8 * plain_steps
+
+
+def test_without_its_adapter_the_encoder_is_the_base_model(encoder):
+    tokens = encoder.tokens("The results of this<mask> are shown below.")
+    with torch.no_grad():
+        logits = RobertaForMaskedLM.from_pretrained(ROBERTA.folder())(torch.tensor([tokens])).logits
+    expected = logits[0, at := tokens.index(encoder.mask)].softmax(-1).numpy()
+    untuned, tuned = (np.exp(*encoder.masked_words([(tokens, at)], is_tuned)) for is_tuned in (False, True))
+    assert abs(untuned - expected).sum() < min(0.15, abs(tuned - expected).sum())
+
+
+def test_the_shipped_probe_is_the_one_that_export_builds():
+    assert PROBE_FILE.read_bytes() == probe()

@@ -24,17 +24,17 @@ from jeas.inference.weights import Checkpoint
 from jeas_export.pack import export
 from jeas_models import training
 from jeas_models.bases import BaseModel
-from jeas_models.recipes.reviser import loss_of
+from jeas_models.seq2seq import Batch, t5_loss
 
 TINY = BaseModel("jeas-tests/tiny", "1" * 40, "spiece.model")
-PLAN = [[([5 + step, 6, 1], [7, 8 + step, 1])] for step in range(60)]
+PLAN = [Batch(torch.tensor([[5 + step, 6, 1]]), torch.tensor([[7, 8 + step, 1]])) for step in range(60)]
 
 
-def train(checkpoint, run, loss=loss_of):
+def train(checkpoint, run, loss=t5_loss):
     torch.manual_seed(0)
     model = T5ForConditionalGeneration.from_pretrained(checkpoint)
     training.add_lora(model, ["q", "wo"], 2)
-    training.fit(model, PLAN, lambda batch: loss(model, batch), run, {"learning_rate": 0.01}, bfloat16=False)
+    training.fit(model, PLAN, len(PLAN), lambda batch: loss(model, batch), run, {"learning_rate": 0.01}, bfloat16=False)
     return safetensors.torch.load_file(run / "adapter.safetensors")
 
 
@@ -94,9 +94,9 @@ def is_ready():
 
 def test_training_resumes_to_the_same_adapter(tiny, tmp_path):
     def killed(model, batch):
-        if batch is PLAN[55]:
+        if batch.prompts.equal(PLAN[55].prompts):
             raise KeyboardInterrupt
-        return loss_of(model, batch)
+        return t5_loss(model, batch)
 
     with pytest.raises(KeyboardInterrupt):
         train(tiny / "base", tmp_path, killed)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from onnx import TensorProto, helper, numpy_helper
 from jeas.inference.manifest import WEIGHTS_FILE, Layout, Tensor
 from jeas.inference.weights import Checkpoint, block_size, lay_out, merged
 
-FLOAT, INT = TensorProto.FLOAT, TensorProto.INT64
+FLOAT, INT, BOOL = TensorProto.FLOAT, TensorProto.INT64, TensorProto.BOOL
 _ALIGNMENT = 64
 _MICROSOFT_OPERATORS = {
     "MultiHeadAttention",
@@ -21,7 +22,7 @@ _MICROSOFT_OPERATORS = {
     "MatMulIntegerToFloat",
     "FastGelu",
     "BiasGelu",
-    "SkipLayerNormalization",
+    "FusedMatMul",
 }
 
 
@@ -54,7 +55,7 @@ class WeightPlan:
 
 class Graph:
     def __init__(self, plan: WeightPlan) -> None:
-        self._plan = plan
+        self._plan, self._numbers = plan, itertools.count()
         self._nodes: list[onnx.NodeProto] = []
         self._initializers: dict[str, TensorProto] = {}
         self._inputs: list[onnx.ValueInfoProto] = []
@@ -71,13 +72,32 @@ class Graph:
     def ops(self, operator: str, count: int, *inputs: Any, **attributes: Any) -> list[str]:
         """Add a node with `count` results. An input that is not a name becomes a constant."""
         names = [value if isinstance(value, str) else self._constant(value) for value in inputs]
-        results = [f"{operator}{len(self._nodes)}.{index}" for index in range(count)]
+        results = [f"{operator}{next(self._numbers)}" for _ in range(count)]
         domain = "com.microsoft" if operator in _MICROSOFT_OPERATORS else None
         self._nodes.append(helper.make_node(operator, names, results, domain=domain, **attributes))
         return results
 
     def op(self, operator: str, *inputs: Any, **attributes: Any) -> str:
         return self.ops(operator, 1, *inputs, **attributes)[0]
+
+    def either(self, condition: str, then: Callable[[], str], otherwise: Callable[[], str]) -> str:
+        """Only the nodes of the chosen branch are run."""
+        outer, branches = self._nodes, {}
+        for name, build in {"then_branch": then, "else_branch": otherwise}.items():
+            self._nodes = []
+            result = helper.make_tensor_value_info(build(), FLOAT, None)
+            branches[name] = helper.make_graph(self._nodes, name, [], [result])
+        self._nodes = outer
+        return self.op("If", condition, **branches)
+
+    def adapter_share(self, x: str, layer: str) -> str:
+        """What the adapter adds to a layer's output."""
+        for half in "AB":
+            x = self.op("FusedMatMul", x, self.weight(f"{layer}.lora_{half}.weight"), transB=1)
+        return x
+
+    def has_adapter(self, layer: str) -> bool:
+        return bool(self._plan.adapter and f"{layer}.lora_A.weight" in self._plan.adapter)
 
     def _constant(self, value: Any) -> str:
         name = f"constant{len(self._initializers)}"

@@ -11,8 +11,7 @@ import torch
 
 from jeas.inference.encoder import Encoder
 from jeas.inference.session import Array
-from jeas.inference.weights import UNMERGED
-from jeas_export.graph import FLOAT, INT, Graph, WeightPlan
+from jeas_export.graph import BOOL, FLOAT, INT, Graph, WeightPlan
 from jeas_models.scorer import Scorer
 
 TORCH_CLASS = Scorer
@@ -21,9 +20,9 @@ _OUTLIERS = [77, 588]  # The dimensions of roberta-base's state that dwarf all o
 
 
 class _RobertaGraph(Graph):
-    def __init__(self, plan: WeightPlan, config: Any, prefix: str = "") -> None:
+    def __init__(self, plan: WeightPlan, config: Any) -> None:
         super().__init__(plan)
-        self.config, self.prefix = config, prefix
+        self.config = config
         self.outliers = [dimension for dimension in _OUTLIERS if dimension < config.hidden_size]
 
     def norm(self, x: str, layer: str) -> str:
@@ -31,14 +30,21 @@ class _RobertaGraph(Graph):
         return self.op("LayerNormalization", x, scale, shift, epsilon=self.config.layer_norm_eps)
 
     def product(self, x: str, *layers: str, outliers: Sequence[int] = ()) -> str:
-        return self.row_linear(x, *(f"{self.prefix}{layer}.weight" for layer in layers), outliers=outliers)
+        """The adapter is merged, so that checks pay nothing for it. For gaps, its share is taken out again."""
+        tuned = self.row_linear(x, *(f"{layer}.weight" for layer in layers), outliers=outliers)
+        if not self.has_adapter(layers[0]):
+            return tuned
+        return self.either(
+            "is_tuned",
+            lambda: self.op("Identity", tuned),
+            lambda: self.op(
+                "Sub", tuned, self.op("Concat", *(self.adapter_share(x, each) for each in layers), axis=-1)
+            ),
+        )
 
     def add_and_norm(self, x: str, inner: str, layer: str) -> str:
-        scale, shift, bias = (
-            self.weight(f"{layer}.{part}") for part in ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        )
-        update = self.product(inner, f"{layer}.dense")
-        return self.op("SkipLayerNormalization", update, x, scale, shift, bias, epsilon=self.config.layer_norm_eps)
+        update = self.op("Add", self.product(inner, f"{layer}.dense"), self.weight(f"{layer}.dense.bias"))
+        return self.norm(self.op("Add", update, x), f"{layer}.LayerNorm")
 
     def layer(self, x: str, name: str) -> str:
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
@@ -53,8 +59,9 @@ class _RobertaGraph(Graph):
         )
 
 
-def _body(plan: WeightPlan, config: Any, prefix: str = "") -> Graph:
-    graph = _RobertaGraph(plan, config, prefix)
+def _body(plan: WeightPlan, config: Any) -> Graph:
+    graph = _RobertaGraph(plan, config)
+    graph.input("is_tuned", BOOL, [])
     tokens = graph.input("tokens", INT, ["batch", "tokens"])
     first = config.pad_token_id + 1  # RoBERTa counts positions from here.
     last = graph.op("Add", graph.op("Shape", tokens, start=1), first)
@@ -91,9 +98,8 @@ def _rubric_head(plan: WeightPlan, config: Any) -> Graph:
 
 
 def graphs(plan: WeightPlan, config: Any) -> dict[str, Graph]:
-    untuned = {"untuned.onnx": _body(plan, config, UNMERGED)}
     builders = {"encoder.onnx": _body, "words.onnx": _word_head, "rubric.onnx": _rubric_head}
-    return {name: build(plan, config) for name, build in builders.items()} | untuned
+    return {name: build(plan, config) for name, build in builders.items()}
 
 
 def _fails_or_not(items: Array) -> Array:
@@ -114,4 +120,4 @@ def both_ways(model: Any, folder: Path, sentences: list[str]) -> Iterator[tuple[
         spots = list(range(1, len(tokens) - 1))
         masked = [[*tokens[:spot], encoder.mask, *tokens[spot + 1 :]] for spot in spots]
         expected = model(torch.tensor(masked)).logits[range(len(spots)), spots].log_softmax(-1)
-        yield expected.numpy(), encoder.masked_words(list(zip(masked, spots, strict=True)))
+        yield expected.numpy(), np.stack([*encoder.masked_words(list(zip(masked, spots, strict=True)))])

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import gzip
-import json
 import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from jeas.assist.guard import refusal
 from jeas.text import plain
+from jeas_models.pipeline import shards
 
 
 class Pair(NamedTuple):
@@ -30,8 +30,7 @@ def as_prose(text: str) -> str:
 
 
 def papers(path: Path) -> Iterator[list[str]]:
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        yield from (json.loads(line)["sentences"] for line in lines)
+    return (row["sentences"] for _, row in shards.json_lines(path))
 
 
 def corpus_files(data: Path) -> list[Path]:
@@ -61,9 +60,8 @@ def passages(data: Path, rng: random.Random, max_words: int) -> Iterator[Passage
                     yield Passage(as_prose(before), prose)
 
 
-def read_pairs(path: Path) -> list[Pair]:
-    with path.open(encoding="utf-8") as lines:
-        return [Pair(row["draft"], row["final"]) for row in map(json.loads, lines)]
+def read_pairs(path: Path, keys: tuple[str, str] = ("draft", "final")) -> list[Pair]:
+    return [Pair(*row) for row in shards.fields(path, *keys)]
 
 
 _LABEL = re.compile(r"^(?:Table|Figure|Fig\.|Algorithm) ?\d+ ?[:.] ")
@@ -78,7 +76,12 @@ def smith_pairs(path: Path) -> Iterator[Pair]:
     for draft, final in read_pairs(path):
         if _LABEL.match(final):
             draft, final = _DRAFT_LABEL.sub("", draft), _LABEL.sub("", final)
-        if draft.endswith(".") and final[-1] not in '.?!:"”':
+        if draft.endswith(".") and final[-1:] not in '.?!:"”':
             final += "."
         if not _PDF_DEBRIS.search(final):
             yield Pair(as_prose(draft), as_prose(final))
+
+
+def real_drafts(path: Path) -> list[Pair]:
+    """The pairs that teach no invention: those that the guard lets through."""
+    return [pair for pair in smith_pairs(path) if all(pair) and refusal(*pair) is None]

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import itertools
 import json
 import random
 import re
+import statistics
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+import accelerate
 import peft
 import safetensors.torch
 import torch
+from accelerate.utils import send_to_device
 
 from jeas.inference.manifest import ADAPTER_FILE
 
@@ -20,6 +24,7 @@ T = TypeVar("T")
 
 IGNORED = -100  # The label that torch's losses skip.
 RECORD_FILE, _STATE_FILE = "training.json", "state.pt"
+_STEPS_PER_SAVE = 50
 
 
 def add_lora(model: torch.nn.Module, layers: str | list[str], rank: int) -> None:
@@ -30,9 +35,9 @@ def add_lora(model: torch.nn.Module, layers: str | list[str], rank: int) -> None
             module.cast_input_dtype_enabled = False  # Autocast would only cast it back.
 
 
-def load_with_adapter(model_class: Any, checkpoint: Path, adapter: Path | None) -> Any:
-    """The trained model as torch runs it, with the adapter unmerged."""
-    model = model_class.from_pretrained(checkpoint, dtype=torch.float32)
+def load_with_adapter(model_class: Any, checkpoint: Path, adapter: Path | None, **options: Any) -> Any:
+    """The trained model as torch runs it, with the adapter unmerged and ready to be trained further."""
+    model = model_class.from_pretrained(checkpoint, dtype=torch.float32, **options)
     if adapter:
         weights = safetensors.torch.load_file(adapter)
         ranks = {name.removesuffix(".lora_A.weight"): len(a) for name, a in weights.items() if ".lora_A." in name}
@@ -54,7 +59,7 @@ def trained_parameters(model: torch.nn.Module) -> dict[str, torch.nn.Parameter]:
     return {name: parameter for name, parameter in model.named_parameters() if parameter.requires_grad}
 
 
-def batches_by_length(examples: list[T], size: int, length: Callable[[T], float], rng: random.Random) -> list[list[T]]:
+def batches_by_length(examples: list[T], size: int, length: Callable[[T], Any], rng: random.Random) -> list[list[T]]:
     ordered = sorted(rng.sample(examples, len(examples)), key=length)
     return [ordered[start : start + size] for start in range(0, len(ordered), size)]
 
@@ -79,7 +84,7 @@ class Checkpoint:
         """Load the last saved state, if any, and return the number of steps that it has done."""
         if not (self._folder / _STATE_FILE).exists():
             return 0
-        state = torch.load(self._folder / _STATE_FILE, weights_only=True)
+        state = torch.load(self._folder / _STATE_FILE, "cpu", weights_only=True)
         if state["record"] != self._record:
             raise SystemExit(f"{self._folder} holds a run with other settings: {state['record']}. Use a new folder.")
         self._model.load_state_dict(state["parameters"], strict=False)
@@ -96,33 +101,59 @@ class Checkpoint:
         (self._folder / RECORD_FILE).write_text(json.dumps(self._record | {"steps": step}, indent=2), encoding="utf-8")
 
 
+def accelerator_for(*, bfloat16: bool) -> accelerate.Accelerator:
+    # Unless it is told that they run on the CPU, Accelerate takes several processes for unrelated ones.
+    return accelerate.Accelerator(
+        cpu=not torch.accelerator.is_available(), mixed_precision="bf16" if bfloat16 else "no"
+    )
+
+
+class _Loss(torch.nn.Module):
+    """The whole loss as one module, so that gradients are shared between processes whichever layers it calls."""
+
+    def __init__(self, model: torch.nn.Module, loss_of: Callable[[Any], torch.Tensor]) -> None:
+        super().__init__()
+        self.model, self._loss_of = model, loss_of
+
+    def forward(self, batch: Any) -> torch.Tensor:
+        return self._loss_of(batch)
+
+
 def fit(
     model: torch.nn.Module,
-    plan: Sequence[T],
+    plan: Iterable[T],
+    batches: int,
     loss_of: Callable[[T], torch.Tensor],
     output: Path,
     record: dict[str, Any],
     *,
     bfloat16: bool,
 ) -> None:
-    """Take one step on each batch of the plan, from where the run in `output` stopped."""
+    """Learn from the plan's first `batches`, from where the run in `output` stopped.
+
+    Under `accelerate launch` the processes take turns at the plan's batches, so every one must make the same plan.
+    """
+    accelerator = accelerator_for(bfloat16=bfloat16)
+    processes = accelerator.num_processes
     if bfloat16:
         store_frozen_layers_in_bfloat16(model)
+    loss = accelerator.prepare(_Loss(model, loss_of))
     parameters = list(trained_parameters(model).values())
     optimizer = torch.optim.AdamW(parameters, betas=(0.9, 0.98), fused=True)
-    checkpoint = Checkpoint(output, model, optimizer, record)
-    losses, started = [], time.monotonic()
-    for step in range(checkpoint.resume(), len(plan)):
-        optimizer.param_groups[0]["lr"] = record["learning_rate"] * warm_up_then_decay(step, len(plan))
-        with torch.autocast("cpu", enabled=bfloat16):
-            loss = loss_of(plan[step])
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(parameters, 1.0)
+    checkpoint = Checkpoint(output, model, optimizer, record | {"batches": batches, "processes": processes})
+    done, steps, losses, started = checkpoint.resume(), batches // processes, list[float](), time.monotonic()
+    mine = itertools.islice(plan, done * processes + accelerator.process_index, steps * processes, processes)
+    for step, batch in enumerate(mine, done + 1):
+        optimizer.param_groups[0]["lr"] = record["learning_rate"] * warm_up_then_decay(step - 1, steps)
+        value = loss(send_to_device(batch, accelerator.device))
+        accelerator.backward(value)
+        accelerator.clip_grad_norm_(parameters, 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        losses.append(loss.item())
-        if (step + 1) % 50 == 0 or step + 1 == len(plan):
-            checkpoint.save(step + 1)
+        losses.append(value.item())
+        if (step % _STEPS_PER_SAVE == 0 or step == steps) and accelerator.is_main_process:
+            checkpoint.save(step)
             minutes = (time.monotonic() - started) / 60
-            print(f"step {step + 1}/{len(plan)}  loss {sum(losses) / len(losses):.3f}  {minutes:.1f} min", flush=True)
+            print(f"step {step}/{steps}  loss {statistics.fmean(losses):.3f}  {minutes:.1f} min", flush=True)
             losses.clear()
+    accelerator.wait_for_everyone()

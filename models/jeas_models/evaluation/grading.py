@@ -10,7 +10,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-import cyclopts
 import torch
 
 from jeas.assist.grading.answers import Reader, words_of
@@ -24,7 +23,6 @@ from jeas_models.noisers.pseudo_negatives import pseudo_negatives
 
 FOLDS, SHARES = 5, (0.1, 0.2, 0.3, 0.4, 0.5)
 Marks = list[dict[str, str]]
-app = cyclopts.App(help=__doc__)
 
 
 class Tally:
@@ -67,7 +65,6 @@ def _regression(train: Sequence[Example], test: Sequence[Example], item: str) ->
     return [{item: MARKS[mark]} for mark in (features[len(train) :] @ weights).argmax(-1).tolist()]
 
 
-@app.command
 def exercises(folder: Path) -> None:
     """The paper's 5-fold evaluation (3:1:1) on each subfolder's question.toml and fully marked answers.csv."""
     torch.set_num_threads(1)
@@ -92,7 +89,6 @@ def exercises(folder: Path) -> None:
     tally.show()
 
 
-@app.command
 def beetle(path: Path) -> None:
     """Beetle's unseen answers. Each question is one item: correct is ○, partly correct △, and the rest ×."""
     torch.set_num_threads(1)
@@ -118,7 +114,3 @@ def beetle(path: Path) -> None:
         tally.add("n-gram regression", test, _regression(train, test, "a"))
         tally.add("JEAS", test, _jeas(question, train, test, read))
     tally.show()
-
-
-if __name__ == "__main__":
-    app()

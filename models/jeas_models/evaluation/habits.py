@@ -5,7 +5,6 @@ from __future__ import annotations
 import random
 from pathlib import Path
 
-import cyclopts
 import numpy as np
 import torch
 
@@ -52,7 +51,3 @@ def fit(papers: Path, passages: int = 45) -> None:
             print(f"loss {loss.item():.3f} nats a token over {len(rows)} tokens")
     rounded = [round(weight, 2) for weight in weights.tolist()]
     print("habit weights", [rounded[at : at + 2] for at in range(0, 2 * ORDERS, 2)], "model weight", rounded[-1])
-
-
-if __name__ == "__main__":
-    cyclopts.run(fit)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import cyclopts
 import sacrebleu
 import torch
 from transformers import T5ForConditionalGeneration
@@ -44,7 +43,3 @@ def compare(pairs: Path) -> None:
     references = [[spell(as_prose(final)) for final in finals]]
     for name, texts in outputs.items():
         print(f"{name}: BLEU {sacrebleu.corpus_bleu(texts, references, lowercase=True).score:.2f}")
-
-
-if __name__ == "__main__":
-    cyclopts.run(compare)

@@ -9,8 +9,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-import cyclopts
-
 from jeas.assist.check import THRESHOLDS_FILE, Checker, Finding, thresholds
 from jeas.assist.checks.scoring import NON_WORD
 from jeas.assist.models import load_encoder
@@ -134,8 +132,4 @@ def tune(data: Path, *, write: bool = False) -> None:
         print(f"{kind:16} threshold {limits.get(kind, '-'):<5} {right[kind]} of {count} fixes are in a reference")
     if write:
         rows = "".join(f"{kind} = {limit}\n" for kind, limit in limits.items())
-        THRESHOLDS_FILE.write_text(f"# Written by `python -m {__spec__.name} DATA --write`.\n{rows}", encoding="utf-8")
-
-
-if __name__ == "__main__":
-    cyclopts.run(tune)
+        THRESHOLDS_FILE.write_text(f"# Written by `jeas-train thresholds DATA --write`.\n{rows}", encoding="utf-8")

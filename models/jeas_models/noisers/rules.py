@@ -88,20 +88,19 @@ SLIPS: dict[Noiser, int] = {
     functools.partial(_confuse, _PREPOSITIONS, 0.25): 13,
     functools.partial(_confuse, _AUXILIARIES, 0.6): 7,
     inflection: 27,
-    typo: 18,
     extra_word: 5,
     word_order: 3,
     punctuation: 5,
 }
 
 
-def pseudo_draft(sentence: str, rng: random.Random, slips: int, gaps: int) -> str:
-    """A spoiled copy that the guard would let the reviser turn back into `sentence`."""
-    words = sentence.split()
-    for noiser in [gap] * gaps + rng.choices(list(SLIPS), list(SLIPS.values()), k=slips):
+def spoil(draft: str, final: str, rng: random.Random, *, gaps: int = 0, slips: int = 0, typos: int = 0) -> str:
+    """A worse `draft`, which the guard would still let the reviser turn into `final`."""
+    words = draft.split()
+    for noiser in [gap] * gaps + rng.choices(list(SLIPS), list(SLIPS.values()), k=slips) + [typo] * typos:
         spoiled = words.copy()
         if len(words) > 2:
             noiser(spoiled, rng)
-        if refusal(" ".join(spoiled), sentence) in (None, "stutter"):
+        if refusal(" ".join(spoiled), final) in (None, "stutter"):
             words = spoiled
     return " ".join(words)

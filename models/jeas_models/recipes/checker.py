@@ -1,8 +1,9 @@
-"""Train the scoring model: a LoRA adapter and heads on roberta-base. Run the same command again to resume."""
+"""Train the scoring model: a LoRA adapter and heads on roberta-base."""
 
 from __future__ import annotations
 
 import dataclasses
+import functools
 import itertools
 import random
 from pathlib import Path
@@ -78,18 +79,22 @@ def plan_batches(data: Path, config: CheckerConfig, tagger: str) -> list[list[Ex
     return rng.sample(batches, len(batches))
 
 
-def loss_of(model: Scorer, batch: list[Example]) -> torch.Tensor:
+def padded(batch: list[Example]) -> list[torch.Tensor]:
+    tokens, *labels = zip(*batch, strict=True)
+    return [training.pad(tokens, PAD), *(training.pad(rows, IGNORED) for rows in labels)]
+
+
+def loss_of(model: Scorer, batch: list[torch.Tensor]) -> torch.Tensor:
     """Summed over words, so that a word of a short sentence counts no more than any other."""
-    tokens = training.pad([example.tokens for example in batch], PAD)
-    items, repairs, hidden = (training.pad(rows, IGNORED) for rows in [*zip(*batch, strict=True)][1:])
+    tokens, items, repairs, hidden = batch
     states = model.roberta(tokens, attention_mask=tokens != PAD).last_hidden_state  # (batch, tokens, width)
     is_judged, is_masked = items != IGNORED, hidden != IGNORED
     item_logits, repair_logits = model.judge(states[is_judged])
-    failed = (items[is_judged, None] == torch.arange(len(ITEMS))).float()
+    failed = (items[is_judged, None] == torch.arange(len(ITEMS), device=items.device)).float()
     loss = functional.binary_cross_entropy_with_logits(item_logits, failed, reduction="sum")
     loss += 0.5 * functional.cross_entropy(repair_logits, repairs[is_judged], reduction="sum")
     loss += 0.6 * functional.cross_entropy(model.lm_head(states[is_masked]).float(), hidden[is_masked], reduction="sum")
-    return loss / (24 * len(batch))
+    return loss / (24 * len(tokens))
 
 
 def train(
@@ -109,10 +114,5 @@ def train(
     for head in (model.rubric_hidden, model.rubric_items, model.rubric_repairs):
         head.requires_grad_()
     torch.nn.init.constant_(model.rubric_items.bias, -5.0)  # Most words are right.
-    training.fit(
-        model, plan, lambda batch: loss_of(model, batch), output, dataclasses.asdict(config), bfloat16=bfloat16
-    )
-
-
-if __name__ == "__main__":
-    cyclopts.run(train)
+    loss, record = functools.partial(loss_of, model), dataclasses.asdict(config)
+    training.fit(model, map(padded, plan), len(plan), loss, output, record, bfloat16=bfloat16)

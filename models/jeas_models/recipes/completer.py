@@ -1,4 +1,4 @@
-"""Train the completer: a LoRA adapter on SmolLM2. Run the same command again to resume."""
+"""Train the completer: a LoRA adapter on SmolLM2."""
 
 from __future__ import annotations
 
@@ -67,8 +67,4 @@ def train(
         loss: torch.Tensor = model(batch, labels=batch, use_cache=False).loss
         return loss
 
-    training.fit(model, plan, loss_of, output, dataclasses.asdict(config), bfloat16=bfloat16)
-
-
-if __name__ == "__main__":
-    cyclopts.run(train)
+    training.fit(model, plan, len(plan), loss_of, output, dataclasses.asdict(config), bfloat16=bfloat16)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
@@ -22,17 +21,17 @@ from jeas.assist.rubric import Remark, is_error, rubric
 from jeas.assist.settings import Settings
 from jeas.text.document import Sentence
 from jeas.text.edits import escape, source_edits
-from jeas.text.prose import Edit, Span, apply_edits
+from jeas.text.prose import Edit, Span, apply_edits, quotations
 
 if TYPE_CHECKING:
+    from jeas.assist.results import Results
     from jeas.inference.encoder import Encoder
 
 MAX_SCORED_CHARACTERS = 1000  # A longer sentence gets the rules alone.
 THRESHOLDS_FILE = Path(__file__).with_name("checks") / "thresholds.toml"
-_FIRST_BATCH, _BATCH = 12, 64
+_FIRST_BATCH, _BATCH, _MOST_SENTENCES = 12, 64, 100_000
 _SURER_THAN_A_TERM = 0.9
 SURE_RULES = ("doubled",)  # Those measured at 98% precision or more; see docs/figures.md.
-_QUOTATION = re.compile(r'"[^"]*"')
 
 
 class Fix(NamedTuple):
@@ -97,20 +96,33 @@ def _exact_faults(text: str) -> tuple[list[Fault], list[Fault]]:
 
 class Checker:
     def __init__(self, limits: Mapping[str, float] | None = None) -> None:
-        self._limits = limits or thresholds()
-        self._scored = Memo[str, list[Fault]](100_000)
+        """With thresholds of its own, as in tuning, a checker keeps nothing between runs."""
+        self._limits, self._is_usual = limits or thresholds(), limits is None
+        self._scored = Memo[str, list[Fault]](_MOST_SENTENCES)
+
+    @functools.cached_property
+    def _results(self) -> Results | None:
+        from jeas.assist.results import Results  # Not needed before the first document.
+
+        return Results() if self._is_usual else None
 
     def unscored(self, sentences: Sequence[Sentence], cursor: int = 0) -> list[list[str]]:
         """The texts that the model has yet to see, in batches: a few near the cursor, then the rest by length."""
         new = [s for s in sentences if s.text not in self._scored and len(s.text) <= MAX_SCORED_CHARACTERS]
         texts = list(dict.fromkeys(s.text for s in sorted(new, key=lambda s: abs(s.span.start - cursor))))
+        for text, faults in self._results.recall(texts).items() if texts and self._results else ():
+            self._scored.keep(text, faults)
+        texts = [text for text in texts if text not in self._scored]
         rest = sorted(texts[_FIRST_BATCH:], key=len)
         return [*filter(None, [texts[:_FIRST_BATCH]]), *(rest[at : at + _BATCH] for at in range(0, len(rest), _BATCH))]
 
     def score(self, texts: list[str], encoder: Encoder) -> None:
         texts = [text for text in texts if text not in self._scored]
-        for text, faults in zip(texts, model_faults(texts, encoder, self._limits), strict=True):
+        found = dict(zip(texts, model_faults(texts, encoder, self._limits), strict=True))
+        for text, faults in found.items():
             self._scored.keep(text, faults)
+        if self._results:
+            self._results.keep(found)
 
     def findings(self, project: Project, settings: Settings) -> list[Finding]:
         """In the order of the text. Sentences that are not scored yet have the findings of the rules alone."""
@@ -165,7 +177,7 @@ def _opens_paragraph(sentence: Sentence, previous: Sentence | None) -> bool:
 def _wanted(sentence: Sentence, faults: list[Fault], settings: Settings) -> Iterator[Finding]:
     """One finding for each stretch of words: the first of `faults` that claims it."""
     text = sentence.text
-    quoted = {at for found in _QUOTATION.finditer(text) for at in range(*found.span())}
+    quoted = {at for span in quotations(text) for at in range(*span)}
     taken: set[int] = set()
     for fault in faults:
         finding = Finding(sentence, fault, settings.severity(fault.item))

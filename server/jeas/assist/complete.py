@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jeas.assist.cursor import Cursor
-from jeas.assist.guard import states_a_number
+from jeas.assist.guard.numbers import states_a_number
 from jeas.assist.lexicon import lexicon
 from jeas.assist.memo import Memo
 from jeas.assist.notation import spell_unnumbered

@@ -1,27 +1,30 @@
-"""Fill a gap: the encoder and the reviser each propose words and phrases, and their votes are added."""
+"""Fill a gap: the encoder and the reviser each propose words and phrases, and the completer reads each in place."""
 
 from __future__ import annotations
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.guard import refusal
 from jeas.assist.lexicon import lexicon
-from jeas.assist.notation import fill_prompt, spell
+from jeas.assist.notation import fill_prompt, spell, spell_unnumbered
 from jeas.inference.search import Search, Wishes
 from jeas.text.prose import GAP, WORD
 
 if TYPE_CHECKING:
+    from jeas.inference.completer import Completer
     from jeas.inference.encoder import Encoder
     from jeas.inference.reviser import Reviser
 
 MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
-_SEARCH = Search(width=8, max_tokens=9, margin=7.0)
-_WORD_VOTE, _PAIR_VOTE = 4.0, 1.0  # The encoder's weights, beside 1 for the reviser.
+_SEARCH = Search(width=6, max_tokens=9, margin=5.0)
+_MOST_CANDIDATES, _TOKENS_AFTER = 24, 4
+# Of log-probabilities; fitted to words hidden in published papers.
+_ENCODER_WEIGHT, _REVISER_WEIGHT, _FILL_WEIGHT, _AFTER_WEIGHT = 0.42, 0.08, 0.43, 0.54
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
 Votes = dict[str, float]
@@ -63,29 +66,51 @@ def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes]:
     at, mask, is_spaced = len(left), encoder.mask, lead.endswith(" ")
     one, two = encoder.masked_words([([*left, mask, *right], at), ([*left, mask, mask, *right], at)], is_tuned=False)
     words = {word.text.strip(): word.probability for word in encoder.likeliest(one, 20) if word.is_spaced == is_spaced}
-    firsts = [w for w in encoder.likeliest(two, 12) if w.is_spaced == is_spaced and w.text.strip().isalpha()][:4]
+    firsts = [w for w in encoder.likeliest(two, 12) if w.is_spaced == is_spaced and w.text.strip().isalpha()][:5]
     seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts], is_tuned=False)
     pairs = {
         (first.text + second.text).strip(): first.probability * second.probability
         for first, scores in zip(firsts, seconds, strict=True)
-        for second in encoder.likeliest(scores, 5)
+        for second in encoder.likeliest(scores, 6)
     }
     return words, pairs
 
 
-def fills(gap: Gap, reviser: Reviser, encoder: Encoder) -> list[str]:
+def _fluency(gap: Gap, candidates: list[str], completer: Completer) -> list[float]:
+    """How well each fill reads on from the words before it, and how well the next words read on from it."""
+    lead, after = spell_unnumbered(gap.lead), completer.tokens(spell_unnumbered(gap.after))[:_TOKENS_AFTER]
+    fills = [completer.tokens(" " * lead.endswith(" ") + fill) for fill in candidates]
+    scores = completer.log_probabilities(lead.rstrip(), [(*fill, *after) for fill in fills])
+    return [
+        _FILL_WEIGHT * sum(row[: len(fill)]) + _AFTER_WEIGHT * sum(row[len(fill) :])
+        for fill, row in zip(fills, scores, strict=True)
+    ]
+
+
+def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) -> list[str]:
     """Up to five fills, best first, with room kept for phrases."""
-    words, pairs = encoder_votes(gap, encoder)
-    total = defaultdict[str, float](float)
-    for weight, votes in ((1.0, reviser_votes(gap, reviser)), (_WORD_VOTE, words), (_PAIR_VOTE, pairs)):
-        for fill, probability in votes.items():
-            total[fill] += weight * probability
+    (words, pairs), written = encoder_votes(gap, encoder), reviser_votes(gap, reviser)
+
+    def support(fill: str) -> float:
+        """A pair of tokens may be one word."""
+        chance = pairs.get(fill, 0) + 3e-3 if " " in fill else words.get(fill, 0) + 0.3 * pairs.get(fill, 0) + 1e-3
+        return _ENCODER_WEIGHT * math.log(chance) + _REVISER_WEIGHT * math.log(written.get(fill, 0) + 1e-3)
+
+    votes = Counter[str]()
+    for source in (words, pairs, written):
+        votes.update(source)
+    proposed = [fill for fill, _ in votes.most_common() if gap.takes(fill)]
+    candidates = _with_phrases(proposed, _MOST_CANDIDATES, _MOST_CANDIDATES // 2)
+    scores = {f: support(f) + fit for f, fit in zip(candidates, _fluency(gap, candidates, completer), strict=True)}
     distinct: dict[str, str] = {}
-    for fill in filter(gap.takes, sorted(total, key=total.__getitem__, reverse=True)):
+    for fill in sorted(scores, key=scores.__getitem__, reverse=True):
         distinct.setdefault(fill.lower(), fill)
-    ranked = list(distinct.values())
-    phrases = [fill for fill in ranked if " " in fill][:LEAST_PHRASES]
-    others = [fill for fill in ranked if fill not in phrases][: MOST_FILLS - len(phrases)]
+    return _with_phrases(list(distinct.values()), MOST_FILLS, LEAST_PHRASES)
+
+
+def _with_phrases(ranked: list[str], most: int, least_phrases: int) -> list[str]:
+    phrases = [fill for fill in ranked if " " in fill][:least_phrases]
+    others = [fill for fill in ranked if fill not in phrases][: most - len(phrases)]
     return [fill for fill in ranked if fill in phrases or fill in others]
 
 

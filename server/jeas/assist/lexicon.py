@@ -11,6 +11,8 @@ from pathlib import Path
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from jeas.text.prose import WORD
+
 LEXICON_FOLDER = Path(__file__).parent.parent / "packs" / "lexicon"
 _SOUNDS = str.maketrans("rvckqzeiouy", "lbssssaaaaa")  # What Japanese ears and English spelling confuse.
 
@@ -80,3 +82,11 @@ def read_table(name: str) -> list[str]:
 def lexicon() -> Lexicon:
     fields = read_table("words")
     return Lexicon(dict(zip(fields[::2], map(int, fields[1::2]), strict=True)))
+
+
+def without_typos(text: str) -> str:
+    def mended(found: re.Match[str]) -> str:
+        meant = lexicon().likely_meant(found[0]) or found[0]
+        return meant.capitalize() if found[0].istitle() else meant
+
+    return WORD.sub(mended, text)

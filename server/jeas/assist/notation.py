@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import itertools
 import re
+from collections.abc import Collection
 
 from jeas.assist.lexicon import lexicon
-from jeas.text.prose import CITATION, GAP, NOUN, PLACEHOLDERS, WORD
+from jeas.text.prose import CITATION, GAP, NOUN, PLACEHOLDER, WORD
 
-_PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 _SPELLED = re.compile(r"(?<![A-Za-z0-9])X\d+(?![A-Za-z0-9])|\[\d+\]")
 
 # T5's sentinel tokens.
@@ -22,7 +22,7 @@ def spell_placeholder(placeholder: str, number: int) -> str:
 def spell(prose: str) -> str:
     """Number the placeholders, so that a model's output shows which is which."""
     numbers = itertools.count(1)
-    return _PLACEHOLDER.sub(lambda found: spell_placeholder(found[0], next(numbers)), prose)
+    return PLACEHOLDER.sub(lambda found: spell_placeholder(found[0], next(numbers)), prose)
 
 
 def spell_unnumbered(prose: str) -> str:
@@ -37,18 +37,18 @@ def unspell(output: str, draft: str) -> str | None:
     return _SPELLED.sub(lambda found: NOUN if found[0][0] == "X" else CITATION, output)
 
 
-def _with_hints(prose: str) -> str:
+def _with_hints(prose: str, terms: Collection[str]) -> str:
     """Put the speller's guess after each unknown word. The model decides whether it is a typo or a term."""
 
     def hinted(word: re.Match[str]) -> str:
         meant = lexicon().likely_meant(word[0])
-        return f"{word[0]}{HINT}{meant}" if meant else word[0]
+        return f"{word[0]}{HINT}{meant}" if meant and word[0] not in terms else word[0]
 
     return WORD.sub(hinted, prose)
 
 
-def revise_prompt(draft: str) -> str:
-    return "revise: " + spell(_with_hints(draft)).replace(GAP, OTHER_GAP)
+def revise_prompt(draft: str, terms: Collection[str] = ()) -> str:
+    return "revise: " + spell(_with_hints(draft, terms)).replace(GAP, OTHER_GAP)
 
 
 def fill_prompt(before: str, after: str) -> str:

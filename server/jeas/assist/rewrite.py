@@ -5,10 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
+from jeas.assist.consensus import by_consensus
 from jeas.assist.fill import with_gaps_filled
 from jeas.assist.guard import refusal
+from jeas.assist.lexicon import without_typos
 from jeas.assist.liberties import WORDS_PER_GAP, liberties, newness_test
-from jeas.assist.notation import revise_prompt, unspell
+from jeas.assist.notation import revise_prompt, spell, unspell
+from jeas.assist.project import Project
+from jeas.assist.settings import Settings
+from jeas.assist.terms import keeps_terms, terms_in
 from jeas.inference.search import Search, Wishes
 from jeas.text.document import Sentence
 from jeas.text.edits import source_edits
@@ -20,8 +25,27 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6)
-NEW_WORD_COST, LIBERTY_COST = 0.7, 1.0  # nats: during the search, and in the final ranking
+SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6, lookahead=2)
+# All in nats.
+NEW_WORD_COSTS = 0.4, 4.0  # In the first search, and in a timid second one if the guard refused all that it found.
+LIBERTY_COST = 0.7
+LEAST_OBJECTION = 2.5
+
+
+class Draft(NamedTuple):
+    """All that a sentence's wordings depend on."""
+
+    text: str
+    terms: frozenset[str] = frozenset()
+    is_singled_out: bool = True  # Whether the writer asked about this very sentence, not a whole passage.
+
+    @classmethod
+    def of(cls, project: Project, settings: Settings, sentence: Sentence, *, is_singled_out: bool) -> Draft:
+        return cls(sentence.text, terms_in(sentence.text, project, settings), is_singled_out)
+
+    @property
+    def prompt(self) -> str:
+        return revise_prompt(self.text, self.terms)
 
 
 class Rewrite(NamedTuple):
@@ -29,28 +53,40 @@ class Rewrite(NamedTuple):
     edits: list[Edit]
 
 
-def wordings(draft: str, reviser: Reviser, search: Search = SEARCH) -> list[str]:
-    """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
-    if len(draft) > MAX_SENTENCE_CHARACTERS or len(WORD.findall(draft)) < MIN_WORDS:
-        return []
+def _needs_revising(draft: Draft, reviser: Reviser) -> bool:
+    """Almost any sentence could be put another way, so one in a passage is revised only for a strong reason."""
+    if len(draft.text) > MAX_SENTENCE_CHARACTERS or len(WORD.findall(draft.text)) < MIN_WORDS:
+        return False
+    if draft.is_singled_out or GAP in draft.text:
+        return True
+    return reviser.objection(draft.prompt, spell(draft.text)) >= LEAST_OBJECTION
+
+
+def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cost: float) -> dict[str, float]:
+    text, prompt = draft.text, draft.prompt
 
     def accepts(answer: str) -> bool:
-        candidate = unspell(answer, draft)
-        return candidate is not None and refusal(draft, candidate) is None
+        candidate = unspell(answer, text)
+        return candidate is not None and refusal(text, candidate) is None and keeps_terms(candidate, draft.terms)
 
-    prompt = revise_prompt(draft)
     search = search._replace(max_tokens=len(reviser.tokenizer.encode(prompt)) * 3 // 2 + 10)
-    wishes = Wishes(accepts, newness_test(draft), NEW_WORD_COST, WORDS_PER_GAP * draft.count(GAP))
-    answers = [
-        (text, score) for answer, score in reviser.answers(prompt, search, wishes) if (text := unspell(answer, draft))
-    ]
-    answers.sort(key=lambda answer: LIBERTY_COST * liberties(draft, answer[0]) - answer[1])
-    return list(dict.fromkeys(with_right_articles(text) for text, _ in answers))
+    guess = spell(without_typos(text)).replace(GAP, "")
+    wishes = Wishes(accepts, newness_test(text), new_word_cost, WORDS_PER_GAP * text.count(GAP), guess)
+    return {unspell(answer, text) or text: score for answer, score in reversed(reviser.answers(prompt, search, wishes))}
 
 
-def wordings_for(sentence: Sentence, reviser: Reviser) -> list[str]:
+def wordings(draft: Draft, reviser: Reviser) -> list[str]:
+    """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
+    for cost in NEW_WORD_COSTS if _needs_revising(draft, reviser) else ():
+        if found := scored_wordings(draft, reviser, SEARCH, cost):
+            faithful = {text: score - LIBERTY_COST * liberties(draft.text, text) for text, score in found.items()}
+            return list(dict.fromkeys(map(with_right_articles, by_consensus(faithful))))
+    return []
+
+
+def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:
     """As a last resort for a sentence with gaps, the draft with its gaps filled."""
-    found = wordings(sentence.text, reviser)
+    found = wordings(draft, reviser)
     if GAP in sentence.text and not any(source_edits(sentence, text) for text in found):
         return [*filter(None, [with_gaps_filled(sentence.text, reviser)])]
     return found

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from jeas.assist.check import Checker, Finding
+from jeas.assist.check import MAX_SCORED_CHARACTERS, Checker, Finding
 from jeas.assist.models import load_encoder
 from jeas.assist.rubric import is_error
 from jeas.cli import reports
@@ -44,6 +44,12 @@ def _files(paths: list[Path], reader: Reader) -> Iterator[Path]:
                     yield each
 
 
+def _may_change(file: Path, named: list[Path]) -> bool:
+    """Someone else's project must not reach our other files through an `\\input` or a link."""
+    homes = (path.resolve() if path.is_dir() else path.resolve().parent for path in named)
+    return any(file.resolve().is_relative_to(home) for home in homes)
+
+
 def _in_folder(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name != "node_modules")
@@ -51,7 +57,9 @@ def _in_folder(folder: Path) -> Iterator[Path]:
 
 
 def _findings(manuscript: Manuscript, checker: Checker) -> list[Finding]:
-    batches = checker.unscored(manuscript.project.document.sentences)
+    sentences = manuscript.project.document.sentences
+    manuscript.name_oversized(sentences, MAX_SCORED_CHARACTERS, "only the rules check it")
+    batches = checker.unscored(sentences)
     encoder = load(load_encoder, manuscript.settings.may_download) if batches else None
     with progress_bar() as report:
         for done, batch in enumerate(batches):
@@ -90,7 +98,11 @@ def check(paths: list[Path], language: Language | None, form: str, *, fix: bool,
     for path in _files(paths, reader):
         try:
             report = report_on(path)
-            done.append(report_on(path) if fix and _fix(report, consent) else report)
+            if fix and not _may_change(path, paths):
+                complain(f"{path}: not fixed, since it lies outside the folders named; name it to fix it")
+            elif fix and _fix(report, consent):
+                report = report_on(path)
+            done.append(report)
         except JeasError as error:
             complain(f"{path}: {error}")
             status = FAILURE

@@ -7,12 +7,11 @@ from pathlib import Path
 from rich.text import Text
 
 from jeas.assist.models import load_reviser
-from jeas.assist.rewrite import rewrites, wordings_for
+from jeas.assist.rewrite import MAX_SENTENCE_CHARACTERS, Draft, rewrites, wordings_for
 from jeas.cli.terminal import FAILURE, STDIN, Consent, Manuscript, Reader, complain, err, load, out, printable
 from jeas.errors import JeasError
 from jeas.text.document import Language, Sentence
 from jeas.text.edits import changes
-from jeas.text.lines import LineIndex
 from jeas.text.prose import Edit
 
 
@@ -36,19 +35,20 @@ def word_diff(sentence: Sentence, new: str) -> Text:
 
 def _revise(manuscript: Manuscript, everything: bool, consent: Consent | None) -> None:
     sentences = [s for s in manuscript.project.document.sentences if everything or s.gaps()]
-    lines, edits, changed = LineIndex(manuscript.file.text), list[Edit](), 0
+    edits, changed = list[Edit](), 0
+    manuscript.name_oversized(sentences, MAX_SENTENCE_CHARACTERS, "it is not reworded")
     console = err if consent and manuscript.path == STDIN else out
     for sentence in sentences:
-        place = f"{manuscript.name}:{lines.position(sentence.span.start)[0] + 1}"
         reviser = load(load_reviser, manuscript.settings.may_download)
-        if best := next(iter(rewrites(sentence, wordings_for(sentence, reviser))), None):
-            console.print(printable(place, "cyan"), word_diff(sentence, best.text), "", sep="\n")
+        draft = Draft.of(manuscript.project, manuscript.settings, sentence, is_singled_out=len(sentences) == 1)
+        if best := next(iter(rewrites(sentence, wordings_for(sentence, draft, reviser))), None):
+            console.print(printable(manuscript.place(sentence), "cyan"), word_diff(sentence, best.text), "", sep="\n")
             if not consent or consent.given():
                 edits, changed = edits + best.edits, changed + 1
             elif consent.has_quit:
                 break
         elif sentence.gaps():
-            complain(f"{place}: found no safe way to fill this gap")
+            complain(f"{manuscript.place(sentence)}: found no safe way to fill this gap")
     if consent:
         manuscript.save(edits, f"{changed} revised sentence{'s' * (changed != 1)}")
     if not sentences:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import io
 import locale
 import os
@@ -21,8 +22,9 @@ from jeas.assist.project import Project, Workspace
 from jeas.assist.rubric import language_for
 from jeas.assist.settings import Settings, settings_for
 from jeas.errors import JeasError, ModelError
-from jeas.text.document import Language, language_of
+from jeas.text.document import Language, Sentence, language_of
 from jeas.text.files import MAX_BYTES, TextFile, decode, read_file, replace_file
+from jeas.text.lines import LineIndex
 from jeas.text.prose import Edit, apply_edits
 
 T = TypeVar("T")
@@ -95,6 +97,18 @@ class Manuscript:
     @property
     def name(self) -> str:
         return "<stdin>" if self.path == STDIN else str(self.path)
+
+    @functools.cached_property
+    def _lines(self) -> LineIndex:
+        return LineIndex(self.file.text)
+
+    def place(self, sentence: Sentence) -> str:
+        return f"{self.name}:{self._lines.position(sentence.span.start)[0] + 1}"
+
+    def name_oversized(self, sentences: list[Sentence], limit: int, consequence: str) -> None:
+        for sentence in sentences:
+            if len(sentence.text) > limit:
+                complain(f"{self.place(sentence)}: this sentence has over {limit:,} characters, so {consequence}")
 
     def save(self, edits: list[Edit], what: str) -> None:
         text = apply_edits(self.file.text, edits)

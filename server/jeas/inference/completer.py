@@ -20,7 +20,8 @@ class Completer:
 
     def __init__(self, folder: Path) -> None:
         self._tokenizer = tokenizers.Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self._tree = TokenTree(Session(folder / "decoder.onnx"), {})
+        self._decoder = Session(folder / "decoder.onnx")
+        self._tree = TokenTree(self._decoder, {})
         self._answers: dict[Tokens, Array] = {}
         self._tokens = {text.replace("Ġ", " "): token for text, token in self._tokenizer.get_vocab().items()}
         self.texts = sorted(self._tokens, key=self._tokens.__getitem__)
@@ -38,6 +39,10 @@ class Completer:
     def shorter_than(self, text: str) -> list[int]:
         """The tokens that spell a start of `text`, but not all of it."""
         return [self._tokens[text[:end]] for end in range(1, len(text)) if text[:end] in self._tokens]
+
+    def log_probabilities(self, before: str, continuations: list[Tokens]) -> list[list[float]]:
+        """Of each token of each continuation. The cache of the writer's place is left as it is."""
+        return TokenTree(self._decoder, {}).log_probabilities((self.START, *self.tokens(before)), continuations)
 
     def next_token(self, sequence: Tokens) -> Array:
         """Log-probabilities. Only the tokens that earlier calls have not seen are run."""

@@ -12,6 +12,7 @@ from jeas.inference.session import Array, Session
 
 Tokens = tuple[int, ...]
 _ROOT = -1
+_ROWS_PER_RUN = 32  # Each holds a whole vocabulary's scores, and a session keeps the memory of its largest run.
 
 
 class Hypothesis(NamedTuple):
@@ -61,6 +62,20 @@ class TokenTree:
         self._rows, self.size = rows, self.size + len(tokens)
         return results[: len(outputs)]
 
+    def log_probabilities(self, start: Tokens, continuations: Sequence[Tokens]) -> list[list[float]]:
+        """Of each token of each continuation of `start`."""
+        wanted: dict[Tokens, set[int]] = {}
+        for tokens in continuations:
+            for done, token in enumerate(tokens):
+                wanted.setdefault(tokens[:done], set()).add(token)
+        prefixes, found = list(wanted), dict[Tokens, float]()
+        for first in range(0, len(prefixes), _ROWS_PER_RUN):
+            batch = prefixes[first : first + _ROWS_PER_RUN]
+            (rows,) = self.extend([(*start, *prefix) for prefix in batch], ["log_probabilities"])
+            for prefix, row in zip(batch, rows, strict=True):
+                found |= {(*prefix, token): float(row[token]) for token in wanted[prefix]}
+        return [[found[tokens[: done + 1]] for done in range(len(tokens))] for tokens in continuations]
+
     def prune(self, sequence: Tokens) -> None:
         """Forget all but the start of `sequence` that has been run."""
         path = self.path(sequence)
@@ -78,21 +93,54 @@ def _walk(rows: dict[tuple[int, int], int], sequence: Tokens) -> list[int]:
     return path
 
 
+class Predictions:
+    """The likeliest tokens after any sequence.
+
+    A step is bound by memory, so a few more rows cost little. Each step therefore also runs what would follow if its
+    sequences went on copying `guess`, and while they do, no step is needed.
+    """
+
+    def __init__(self, tree: TokenTree, start: int, guess: Tokens) -> None:
+        self._tree, self._start, self._guess = tree, start, guess
+        self._known: dict[Tokens, dict[int, float]] = {}
+
+    def after(self, sequences: Sequence[Tokens], lookahead: int) -> list[dict[int, float]]:
+        """Log-probabilities by token, the likeliest first."""
+        if any(sequence not in self._known for sequence in sequences):
+            wanted = dict.fromkeys(ahead for sequence in sequences for ahead in self._ahead(sequence, lookahead))
+            new = [sequence for sequence in wanted if sequence not in self._known]
+            scores, tokens = self._tree.extend([(self._start, *s) for s in new], ["top_scores", "top_tokens"])
+            for sequence, row_scores, row_tokens in zip(new, scores.tolist(), tokens.tolist(), strict=True):
+                self._known[sequence] = dict(zip(row_tokens, row_scores, strict=True))
+        return [self._known[sequence] for sequence in sequences]
+
+    def _ahead(self, sequence: Tokens, count: int) -> list[Tokens]:
+        """The sequence, and how it goes on from the place in the guess that best matches its end."""
+        places = [at + 1 for at, token in enumerate(self._guess) if (token,) == sequence[-1:]]
+        place = min(
+            places,
+            key=lambda at: (self._guess[max(0, at - 2) : at] != sequence[-2:], abs(at - len(sequence))),
+            default=len(self._guess) if sequence else 0,
+        )
+        following = self._guess[place : place + count]
+        return [(*sequence, *following[:length]) for length in range(len(following) + 1)]
+
+
 class Judge(Protocol):
     def cost(self, prefix: Tokens, token: int) -> float: ...
 
     def accepts(self, finished: Tokens) -> bool: ...
 
 
-def beam_search(tree: TokenTree, start: int, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
+def beam_search(predictions: Predictions, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
     """Finished hypotheses, best first, without their start and end tokens."""
     beams, finished = [Hypothesis(0.0, ())], list[Hypothesis]()
     for _ in range(search.max_tokens):
-        scores, tokens = tree.extend([(start, *beam.tokens) for beam in beams], ["top_scores", "top_tokens"])
+        choices = predictions.after([beam.tokens for beam in beams], search.lookahead)
         steps = [
             (beam.score + score + search.length_reward - judge.cost(beam.tokens, token), beam.tokens, token)
-            for beam, beam_scores, beam_tokens in zip(beams, scores.tolist(), tokens.tolist(), strict=True)
-            for score, token in zip(beam_scores, beam_tokens, strict=True)
+            for beam, likeliest in zip(beams, choices, strict=True)
+            for token, score in likeliest.items()
         ]
         beams = []
         for total, prefix, token in sorted(steps, reverse=True):

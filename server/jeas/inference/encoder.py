@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -13,7 +12,7 @@ import tokenizers
 from jeas.inference.session import Array, Session
 
 MAX_TOKENS = 512
-_TOKENS_PER_RUN = 384
+_TOKENS_PER_RUN, _MASKS_PER_RUN = 256, 16  # Larger runs are no faster, and their memory is kept.
 
 
 def _batches(sequences: Sequence[Sequence[int]]) -> Iterator[list[int]]:
@@ -45,11 +44,6 @@ class Encoder:
         self.mask: int = self.tokens(self.MASK)[1]
         self._body, self._word_head = Session(folder / "encoder.onnx"), Session(folder / "words.onnx")
         self._rubric_head = Session(folder / "rubric.onnx")
-        self._folder = folder
-
-    @functools.cached_property
-    def _untuned(self) -> Session:
-        return Session(self._folder / "untuned.onnx")
 
     def tokens(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text).ids)
@@ -59,20 +53,20 @@ class Encoder:
         found: dict[int, Array] = {}
         for batch in _batches(sequences):
             tokens = np.array([sequences[index] for index in batch])
-            (states,) = (self._body if is_tuned else self._untuned).run(["states"], {"tokens": tokens})
+            (states,) = self._body.run(["states"], {"tokens": tokens, "is_tuned": np.array(is_tuned)})
             found.update(zip(batch, states, strict=True))
         return [found[index] for index in range(len(sequences))]
 
-    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]], is_tuned: bool = True) -> Array:
-        """Log-probabilities, (questions, vocabulary), for one position of each sequence."""
-        if not questions:
-            return np.empty((0, 0))
+    def masked_words(self, questions: Sequence[tuple[Sequence[int], int]], is_tuned: bool = True) -> Iterator[Array]:
+        """The log-probability of every word at one position of each sequence."""
         starts = [max(0, min(at - MAX_TOKENS // 2, len(tokens) - MAX_TOKENS)) for tokens, at in questions]
         questions = [(tokens[s : s + MAX_TOKENS], at - s) for (tokens, at), s in zip(questions, starts, strict=True)]
         sequences = list(dict.fromkeys(tuple(tokens) for tokens, _ in questions))
         states = dict(zip(sequences, self.states(sequences, is_tuned), strict=True))
         at_masks = [states[tuple(tokens)][position] for tokens, position in questions]
-        return self._word_head.run(["log_probabilities"], {"states": np.stack(at_masks)})[0]
+        for first in range(0, len(at_masks), _MASKS_PER_RUN):
+            inputs = {"states": np.stack(at_masks[first : first + _MASKS_PER_RUN])}
+            yield from self._word_head.run(["log_probabilities"], inputs)[0]
 
     def word_states(self, texts: Sequence[tuple[str, list[int]]]) -> list[Array]:
         """The states, (words, width), of the words that start at these offsets of each text."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextvars
+import functools
 import os
 import threading
 from collections.abc import Callable
@@ -11,6 +12,7 @@ from typing import Any, TypeVar
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
+import numpy as np
 import onnxruntime
 import psutil
 from numpy.typing import NDArray
@@ -19,6 +21,13 @@ T = TypeVar("T")
 Array = NDArray[Any]
 
 onnxruntime.disable_telemetry_events()
+# One pool for all sessions, so that what a check has freed serves the next model.
+_CPU = onnxruntime.OrtMemoryInfo(
+    "Cpu", onnxruntime.OrtAllocatorType.ORT_ARENA_ALLOCATOR, 0, onnxruntime.OrtMemType.DEFAULT
+)
+onnxruntime.create_and_register_allocator(_CPU, onnxruntime.OrtArenaCfg({}))
+_SLOW_FUSIONS = {"SkipLayerNormFusion"}  # Its kernel takes seven times as long as the two that it replaces.
+PROBE_FILE = Path(__file__).with_name("probe.onnx")
 THREADS = int(os.environ.get("JEAS_THREADS") or min(4, psutil.cpu_count(logical=False) or 2))
 
 
@@ -65,6 +74,16 @@ class StopFlag:
 _flag = contextvars.ContextVar[StopFlag | None]("stop flag", default=None)
 
 
+@functools.cache
+def _overflows() -> bool:
+    """Whether the fast 8-bit product overflows here, as on x64 without VNNI. The safe one takes twice the time."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    probe = onnxruntime.InferenceSession(PROBE_FILE, options, ["CPUExecutionProvider"])
+    left, right = np.full((8, 64), 255, np.uint8), np.full((64, 16), 127, np.int8)
+    return bool((probe.run(None, {"left": left, "right": right})[0] != 64 * 255 * 127).any())
+
+
 class Session:
     def __init__(self, graph: Path) -> None:
         options = onnxruntime.SessionOptions()
@@ -72,9 +91,11 @@ class Session:
         options.enable_mem_pattern = False  # Shapes change at every run.
         # Threads that spin on after a run would slow the next model, and burn an idle laptop's battery.
         options.add_session_config_entry("session.force_spinning_stop", "1")
-        # Without this, 8-bit sums overflow on x64 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"], enable_fallback=False)
+        options.add_session_config_entry("session.x64quantprecision", str(int(_overflows())))
+        options.add_session_config_entry("session.use_env_allocators", "1")
+        self._session = onnxruntime.InferenceSession(
+            graph, options, ["CPUExecutionProvider"], enable_fallback=False, disabled_optimizers=_SLOW_FUSIONS
+        )
         self.inputs: dict[str, list[Any]] = {entry.name: entry.shape for entry in self._session.get_inputs()}
         self.outputs: list[str] = [entry.name for entry in self._session.get_outputs()]
 

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from jeas.inference.manifest import Layout, Tensor
 
-UNMERGED = "base:"  # Before a tensor's name: leave its adapter out.
 Floats = NDArray[np.float32]
 
 
@@ -43,8 +42,6 @@ class Checkpoint:
 
 
 def merged(name: str, base: Checkpoint, adapter: Checkpoint | None) -> Floats:
-    if name.startswith(UNMERGED):
-        return base[name.removeprefix(UNMERGED)]
     if adapter and name in adapter:
         return adapter[name]
     layer = name.removesuffix(".weight")

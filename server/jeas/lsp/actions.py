@@ -12,7 +12,7 @@ from pygls.exceptions import JsonRpcException
 
 from jeas.assist.check import WORD_ITEMS, Finding
 from jeas.assist.fill import Gap, fills
-from jeas.assist.rewrite import Rewrite, rewrites, wordings_for
+from jeas.assist.rewrite import Draft, Rewrite, rewrites, wordings_for
 from jeas.assist.rubric import phrase, rubric
 from jeas.lsp import commands
 from jeas.lsp.buffers import Buffer
@@ -65,8 +65,8 @@ class _Request:
     is_invoked: bool
 
     def __post_init__(self) -> None:
-        self.document = self.server.project(self.buffer).document
-        self.may_download = self.server.settings(self.buffer).may_download
+        self.project, self.settings = self.server.project(self.buffer), self.server.settings(self.buffer)
+        self.document, self.may_download = self.project.document, self.settings.may_download
         self.language = self.server.language(self.buffer)
         self.phrase = functools.partial(phrase, language=self.language)
 
@@ -102,10 +102,12 @@ class _Request:
             loading = (
                 server.reviser.ready(self.may_download, is_asked=True),
                 server.encoder.ready(self.may_download, is_asked=True),
+                server.suggester.ready(self.may_download, is_asked=True),
             )
-            reviser, encoder = await asyncio.gather(*loading)
-            if reviser and encoder:
-                server.fills.keep(gap, await server.worker.request(lambda: fills(gap, reviser, encoder)))
+            reviser, encoder, suggester = await asyncio.gather(*loading)
+            if reviser and encoder and suggester:
+                work = functools.partial(fills, gap, reviser, encoder, suggester.completer)
+                server.fills.keep(gap, await server.worker.request(work))
         if gap not in server.fills:
             return self._deferred("fill_later", QUICK_FIX, span)
         actions = [
@@ -138,13 +140,14 @@ class _Request:
 
     async def rewrites(self) -> list[lsp.CodeAction]:
         sentences = self.document.sentences_in(self.selection)
-        if not self.is_invoked and any(sentence.text not in self.server.wordings for sentence in sentences):
+        draft_of = functools.partial(Draft.of, self.project, self.settings, is_singled_out=len(sentences) == 1)
+        if not self.is_invoked and any(draft_of(sentence) not in self.server.wordings for sentence in sentences):
             return self._deferred(
                 "rewrite_later" if len(sentences) == 1 else "rewrite_selection", REWRITE, self.selection
             )
         if self.is_invoked and sentences and not await self.server.reviser.ready(self.may_download, is_asked=True):
             return []
-        each = [(sentence, await self._rewrites_of(sentence)) for sentence in sentences]
+        each = [(sentence, await self._rewrites_of(sentence, draft_of(sentence))) for sentence in sentences]
         choices = [[(sentence, found[0]) for sentence, found in each if found]]
         if len(sentences) == 1:
             choices = [[(sentence, rewrite)] for sentence, found in each for rewrite in found]
@@ -157,11 +160,11 @@ class _Request:
             actions.append(self._action(self.phrase("rewrite", new=words), REWRITE, edits))
         return actions
 
-    async def _rewrites_of(self, sentence: Sentence) -> list[Rewrite]:
+    async def _rewrites_of(self, sentence: Sentence, draft: Draft) -> list[Rewrite]:
         server = self.server
-        if sentence.text not in server.wordings and (reviser := server.reviser.loaded):
-            server.wordings.keep(sentence.text, await server.worker.request(lambda: wordings_for(sentence, reviser)))
-        return rewrites(sentence, server.wordings.get(sentence.text, []))
+        if draft not in server.wordings and (reviser := server.reviser.loaded):
+            server.wordings.keep(draft, await server.worker.request(lambda: wordings_for(sentence, draft, reviser)))
+        return rewrites(sentence, server.wordings.get(draft, []))
 
 
 def _first_preferred(actions: list[lsp.CodeAction]) -> list[lsp.CodeAction]:

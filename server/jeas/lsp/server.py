@@ -17,6 +17,7 @@ from jeas.assist.check import Checker
 from jeas.assist.fill import Gap
 from jeas.assist.memo import Memo
 from jeas.assist.project import Project, Workspace
+from jeas.assist.rewrite import Draft
 from jeas.assist.rubric import language_for
 from jeas.assist.settings import Settings, settings_for
 from jeas.errors import JeasError
@@ -40,7 +41,7 @@ class JeasServer(LanguageServer):
         self.worker, self.checker = Worker(), Checker()
         self.reviser, self.encoder = Model(self, models.load_reviser), Model(self, models.load_encoder)
         self.suggester = Model(self, models.load_suggester)
-        self.fills, self.wordings = Memo[Gap, list[str]](2000), Memo[str, list[str]](2000)
+        self.fills, self.wordings = Memo[Gap, list[str]](2000), Memo[Draft, list[str]](2000)
         self.projects = Workspace(self._open_text)
         self._told = Memo[object, None](100)
 

@@ -11,7 +11,6 @@ from lsprotocol import types as lsp
 from jeas.assist.cursor import cursor_at
 from jeas.lsp.buffers import Buffer
 from jeas.lsp.server import JeasServer
-from jeas.text.edits import escape
 
 
 class _Shown(NamedTuple):
@@ -47,7 +46,7 @@ class Suggestions:
             return ""
         suggester = await server.suggester.ready(settings.may_download)
         text = await server.worker.request(lambda: suggester.suggest(cursor)) if suggester else ""
-        self._shown = _Shown(buffer, offset, escape(text, buffer.language, cursor.typed))
+        self._shown = _Shown(buffer, offset, text)
         return self._shown.text
 
     async def _suggest(self, uri: str, position: lsp.Position) -> str:

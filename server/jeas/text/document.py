@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple
 from jeas.errors import JeasError
 from jeas.text import latex, latex_blocks, markdown, plain
 from jeas.text.latex_commands import Macros
-from jeas.text.prose import GAP, MASK, PLACEHOLDERS, Prose, Span
+from jeas.text.prose import GAP, MASK, PLACEHOLDER, Prose, Span
 
 Language = Literal["latex", "markdown", "plaintext"]
 MAX_CHARACTERS = 5_000_000
@@ -28,7 +28,6 @@ _LANGUAGE_IDS: dict[str, Language] = {
     "markdown": "markdown",
     "plaintext": "plaintext",
 }
-_PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 _SWITCH = re.compile(r"jeas: ?(off|on)\b", re.IGNORECASE)
 
 
@@ -75,9 +74,9 @@ class Sentence:
         return self._with_sources(rewritten, 0)
 
     def _with_sources(self, text: str, first: int) -> str:
-        spots = (found.start() for found in _PLACEHOLDER.finditer(self.text, first))
+        spots = (found.start() for found in PLACEHOLDER.finditer(self.text, first))
         sources = (" ".join(self.block.text[self.prose.starts[at] : self.prose.ends[at]].split()) for at in spots)
-        return _PLACEHOLDER.sub(lambda _: next(sources), text).replace(GAP, MASK)
+        return PLACEHOLDER.sub(lambda _: next(sources), text).replace(GAP, MASK)
 
     def gaps(self) -> list[int]:
         return [found.start() for found in re.finditer(GAP, self.text)] if GAP in self.text else []

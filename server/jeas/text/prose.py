@@ -11,6 +11,7 @@ NOUN = "\ue000"  # maths, code, a reference, an unknown macro, Japanese
 CITATION = "\ue001"  # may be a noun ("as in [1]") or an aside ("earlier work [1]")
 GAP = "\ue002"
 PLACEHOLDERS = NOUN + CITATION
+PLACEHOLDER = re.compile(f"[{PLACEHOLDERS}]")
 
 MASK = "__mask__"
 GAP_SOURCE = r"(?i:__mask__|\\_\\_mask\\_\\_|＿＿(?:mask|ｍａｓｋ)＿＿)"
@@ -25,6 +26,10 @@ class Span(NamedTuple):
 
     def touches(self, other: Span) -> bool:
         return self.start <= other.end and other.start <= self.end
+
+
+def quotations(text: str) -> list[Span]:
+    return [Span(*found.span()) for found in re.finditer('"[^"]*"', text)]
 
 
 class Edit(NamedTuple):

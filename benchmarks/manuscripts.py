@@ -1,0 +1,85 @@
+"""Run `revise --all --write` and `check --fix` on copies of real LaTeX, and see that the markup is as it was.
+
+The markup is read with patterns of its own, so that a fault of JEAS's scanner cannot hide itself.
+"""
+
+from __future__ import annotations
+
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+import cyclopts
+
+from editor import JEAS
+from jeas.assist.project import Workspace
+from jeas.text.files import read_file
+from jeas.text.latex_commands import Macros
+from timing import milliseconds
+
+_MARKUP = re.compile(
+    r"\\[%&$#_ ]"  # Prose, which is left out below.
+    r"|(%[^\r\n]*|\$\$.*?\$\$|\$(?:\\.|\\text\{[^{}]*\}|[^$\\])+\$|\\\[.*?\\\]|\\\(.*?\\\)"
+    r"|\\begin\{((?:equation|align|gather|multline|eqnarray|verbatim|lstlisting)\*?)\}.*?\\end\{\2\}"
+    r"|\\(?:[a-z]*cite[a-z]*|[a-zC]*ref|label|url|input|index)\{[^{}]*\}|\\[A-Za-z]+|\\.|[{}&]|\n\s*\n)",
+    re.DOTALL,
+)
+# A chapter that has lost its book's macros does not compile, but it must not fail in any new way.
+_WRAPPER = r"\documentclass{book}\usepackage{amsmath,amssymb}\begin{document}\input{%s}\end{document}"
+
+
+def markup(source: str) -> list[str]:
+    return [found[1] for found in _MARKUP.finditer(source) if found[1]]
+
+
+def latex_errors(path: Path) -> Counter[str]:
+    is_whole = "\\documentclass" in read_file(path).text
+    with tempfile.TemporaryDirectory() as output:
+        options = ["-interaction=nonstopmode", "-draftmode", "-no-shell-escape", f"-output-directory={output}"]
+        command = ["pdflatex", *options, path.name if is_whole else _WRAPPER % path.name]
+        log = subprocess.run(
+            command, cwd=path.parent, capture_output=True, stdin=subprocess.DEVNULL, check=False
+        ).stdout
+    return Counter(re.findall(r"(?m)^! .*", log.decode(errors="replace")))
+
+
+def _sentences(path: Path) -> list[str]:
+    project = Workspace().project(path, read_file(path).text, "latex", Macros())
+    return [sentence.text for sentence in project.document.sentences]
+
+
+def survives(source: Path) -> bool:
+    with tempfile.TemporaryDirectory() as scratch:
+        paths = sorted(shutil.copytree(source, Path(scratch).resolve() / "copy").rglob("*.tex"))
+        before = {path: (markup(read_file(path).text), latex_errors(path), _sentences(path)) for path in paths}
+        revising = [*JEAS, "revise", "--all", "--write", "--yes", *map(str, paths)]
+        seconds = milliseconds(lambda: subprocess.run(revising, capture_output=True, check=True)) / 1000
+        total = sum(len(sentences) for _, _, sentences in before.values())
+        changed = sum((Counter(old[2]) - Counter(_sentences(path))).total() for path, old in before.items())
+        fixing = subprocess.run([*JEAS, "check", "--fix", "--yes", *map(str, paths)], capture_output=True, check=False)
+        harmed = [
+            path.name
+            for path, (old_markup, old_errors, _) in before.items()
+            if markup(read_file(path).text) != old_markup or latex_errors(path) - old_errors
+        ]
+    compiled = sum(not errors for _, errors, _ in before.values())
+    print(
+        f"{source}: {len(paths)} files, of which {compiled} compiled before; {total - changed} of {total} sentences"
+        f" unchanged; revised in {seconds:.0f} s; harmed: {harmed or 'none'}",
+        flush=True,
+    )
+    return not harmed and fixing.returncode < 2
+
+
+def main(*folders: Path) -> None:
+    """Each folder is one project. Needs pdflatex."""
+    results = [survives(folder) for folder in folders]
+    sys.exit(not all(results))
+
+
+if __name__ == "__main__":
+    cyclopts.run(main)

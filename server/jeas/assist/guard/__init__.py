@@ -1,0 +1,60 @@
+"""The one guard between every model and every document: a rewrite may change the wording, never the claim."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Callable
+
+from jeas.assist.guard import claims, names, numbers
+from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN, quotations
+
+
+def _placeholders(draft: str, candidate: str) -> bool:
+    return [c for c in draft if c in PLACEHOLDERS] != [c for c in candidate if c in PLACEHOLDERS]
+
+
+def _gap_left(draft: str, candidate: str) -> bool:
+    return GAP in candidate or "__" in candidate
+
+
+def _quotation(draft: str, candidate: str) -> bool:
+    """A quotation is another author's wording."""
+    quoted = (draft[start:end].strip(' ,."') for start, end in quotations(draft))
+    return draft.count('"') % 2 == 0 and any(words not in candidate for words in quoted if GAP not in words)
+
+
+def _repeats(text: str) -> Counter[tuple[str, ...]]:
+    tokens = [token for token in TOKEN.findall(text.lower()) if token not in PLACEHOLDERS + GAP + "-"]
+    repeats = Counter[tuple[str, ...]](zip(tokens, tokens[1:], tokens[2:], strict=False))
+    repeats -= Counter(set(repeats))
+    repeats.update(
+        (found[1],) for found in re.finditer(r"\b([a-z]+(?: [a-z]+)?),? (?:and |or |of (?:the )?)?\1\b", text.lower())
+    )
+    return repeats
+
+
+def stutters(draft: str, candidate: str) -> bool:
+    return bool(_repeats(candidate) - _repeats(draft))
+
+
+_CHECKS: dict[str, Callable[[str, str], bool]] = {
+    "placeholder": _placeholders,
+    "gap left": _gap_left,
+    "number": numbers.changes_a_number,
+    "negation": claims.reverses_a_negation,
+    "name": names.alters_a_name,
+    "term": names.alters_a_term,
+    "hedge": claims.drops_a_hedge,
+    "emphasis": claims.adds_emphasis,
+    "direction": claims.changes_direction,
+    "comparison": claims.changes_a_comparison,
+    "omission": claims.drops_content,
+    "quotation": _quotation,
+    "stutter": stutters,
+}
+
+
+def refusal(draft: str, candidate: str) -> str | None:
+    """Why `candidate` may not replace `draft`, or None if it may."""
+    return next((reason for reason, is_broken in _CHECKS.items() if is_broken(draft, candidate)), None)

@@ -1,0 +1,44 @@
+"""A project's own terms: rare words that it keeps using. A rewrite neither respells nor replaces them."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from jeas.assist.checks.usage import stem
+from jeas.assist.lexicon import lexicon
+from jeas.assist.liberties import root
+from jeas.assist.project import Project
+from jeas.assist.settings import Settings
+from jeas.text.document import Document
+from jeas.text.prose import WORD
+
+_LEAST_USES = 3
+_RARE = 300  # Occurrences in the lexicon's corpus; about one in 40,000 words.
+
+
+def _uses(document: Document) -> Counter[str]:
+    if "words" not in document.derived:
+        words = Counter(word for sentence in document.sentences for word in WORD.findall(sentence.text))
+        document.derived["words"] = Counter(map(stem, words.elements()))
+    uses: Counter[str] = document.derived["words"]
+    return uses
+
+
+def terms_in(text: str, project: Project, settings: Settings) -> frozenset[str]:
+    """Those of one sentence, with the words of the writer's dictionary."""
+
+    def is_term(word: str) -> bool:
+        if not {word.lower(), stem(word)}.isdisjoint(settings.dictionary):
+            return True
+        if len(word) < 4 or max(lexicon().count(word), lexicon().count(stem(word))) > _RARE:
+            return False
+        is_habitual_slip = not lexicon().knows(word) and len(word) > 5 and lexicon().is_near_miss(word)
+        uses = sum(_uses(document)[stem(word)] for document in (project.document, *project.others))
+        return uses >= _LEAST_USES and not is_habitual_slip
+
+    return frozenset(filter(is_term, WORD.findall(text)))
+
+
+def keeps_terms(candidate: str, terms: frozenset[str]) -> bool:
+    """In any of their forms."""
+    return {root(term.lower()) for term in terms} <= set(map(root, WORD.findall(candidate.lower())))

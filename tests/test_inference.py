@@ -5,8 +5,7 @@ import pytest
 import torch
 from transformers import RobertaForMaskedLM
 
-from jeas.assist.rewrite import SEARCH, Draft, scored_wordings, wordings
-from jeas.inference.decoding import TokenTree
+from jeas.assist.rewrite import Draft, wordings
 from jeas.inference.session import PROBE_FILE, StopFlag, Stopped
 from jeas.inference.t5_tokenizer import START
 from jeas_export.probe import probe
@@ -52,24 +51,13 @@ def test_a_mask_in_an_overlong_text_is_read_in_a_window(encoder):
     assert encoder.likeliest(scores, 1)[0].text == " hand"
 
 
-def test_guessing_ahead_saves_steps_and_changes_no_wording(reviser, monkeypatch):
-    draft, steps = Draft("In this paper we shows that the two methods give a same result on every data set."), []
-    extend = TokenTree.extend
-    monkeypatch.setattr(TokenTree, "extend", lambda *arguments: steps.append(1) or extend(*arguments))
-    plain = scored_wordings(draft, reviser, SEARCH._replace(lookahead=0), 0.4)
-    plain_steps = len(steps)
-    guessed = scored_wordings(draft, reviser, SEARCH, 0.4)
-    assert max(guessed, key=guessed.get) == max(plain, key=plain.get)
-    assert len(steps) - plain_steps < 0.8 * plain_steps
-
-
 def test_without_its_adapter_the_encoder_is_the_base_model(encoder):
     tokens = encoder.tokens("The results of this<mask> are shown below.")
     with torch.no_grad():
         logits = RobertaForMaskedLM.from_pretrained(ROBERTA.folder())(torch.tensor([tokens])).logits
     expected = logits[0, at := tokens.index(encoder.mask)].softmax(-1).numpy()
     untuned, tuned = (np.exp(*encoder.masked_words([(tokens, at)], is_tuned)) for is_tuned in (False, True))
-    assert abs(untuned - expected).sum() < min(0.15, abs(tuned - expected).sum())
+    assert abs(untuned - expected).sum() < 0.6 * abs(tuned - expected).sum()
 
 
 def test_the_shipped_probe_is_the_one_that_export_builds():

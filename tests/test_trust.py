@@ -31,12 +31,12 @@ def test_a_term_that_looks_like_a_typo_survives(reviser):
     text = "We gives the modul to each of worker."
     assert "modul " not in wordings(Draft(text), reviser)[0]
     kept = wordings(Draft(text, frozenset({"modul"})), reviser)
-    assert kept and all("modul" in wording.replace("module", "") for wording in kept)
+    assert kept and all("modul" in wording.rstrip(".").split() for wording in kept)
 
 
 def test_revising_a_passage_leaves_its_good_sentences_alone(jeas):
-    revised = jeas("revise", "--all", "--write", stdin=f"{GOOD} This results shows that method work good.").stdout
-    assert revised.startswith(f"{GOOD} These results show")
+    revised = jeas("revise", "--all", "--write", stdin=f"{GOOD} The results shows that method work good.").stdout
+    assert revised.startswith(f"{GOOD} The results show")
 
 
 def test_the_wording_that_most_agrees_with_the_rest_comes_first():

@@ -23,7 +23,7 @@ def _agreement(one: _Grams, other: _Grams) -> float:
 
 
 def by_consensus(scores: dict[str, float], temperature: float = TEMPERATURE) -> list[str]:
-    grams, best = {text: _grams(text) for text in scores}, max(scores.values())
+    grams, best = {text: _grams(text) for text in scores}, max(scores.values(), default=0)
     weights = {text: math.exp((score - best) / temperature) for text, score in scores.items()}
 
     def support(text: str) -> tuple[float, float]:

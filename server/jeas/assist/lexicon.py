@@ -14,6 +14,7 @@ from rapidfuzz.distance import OSA
 from jeas.text.prose import WORD
 
 LEXICON_FOLDER = Path(__file__).parent.parent / "packs" / "lexicon"
+_LONGEST_WORD = 60  # A longer one is a gene sequence or the like.
 _SOUNDS = str.maketrans("rvckqzeiouy", "lbssssaaaaa")  # What Japanese ears and English spelling confuse.
 
 
@@ -45,7 +46,7 @@ class Lexicon:
 
     def corrections(self, word: str, most: int = 3) -> list[tuple[str, float]]:
         """Known words that may have been meant, each with its cost; the cheapest comes first."""
-        return self._ranked(word.lower())[:most]
+        return self._ranked(word.lower())[:most] if len(word) <= _LONGEST_WORD else []
 
     @functools.lru_cache(maxsize=4096)  # noqa: B019  There is one lexicon, and it lives as long as the process.
     def _ranked(self, word: str) -> list[tuple[str, float]]:

@@ -8,12 +8,11 @@ from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.consensus import by_consensus
 from jeas.assist.fill import with_gaps_filled
 from jeas.assist.guard import refusal
-from jeas.assist.lexicon import without_typos
 from jeas.assist.liberties import WORDS_PER_GAP, liberties, newness_test
 from jeas.assist.notation import revise_prompt, spell, unspell
 from jeas.assist.project import Project
 from jeas.assist.settings import Settings
-from jeas.assist.terms import keeps_terms, terms_in
+from jeas.assist.terms import hide_terms, keeps_terms, terms_in
 from jeas.inference.search import Search, Wishes
 from jeas.text.document import Sentence
 from jeas.text.edits import source_edits
@@ -25,9 +24,9 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6, lookahead=2)
+SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6)
 # All in nats.
-NEW_WORD_COSTS = 0.4, 4.0  # In the first search, and in a timid second one if the guard refused all that it found.
+NEW_WORD_COST, TIMID_NEW_WORD_COST = 0.4, 4.0
 LIBERTY_COST = 0.7
 LEAST_OBJECTION = 2.5
 
@@ -59,7 +58,7 @@ def _needs_revising(draft: Draft, reviser: Reviser) -> bool:
         return False
     if draft.is_singled_out or GAP in draft.text:
         return True
-    return reviser.objection(draft.prompt, spell(draft.text)) >= LEAST_OBJECTION
+    return reviser.objects(draft.prompt, spell(draft.text), LEAST_OBJECTION)
 
 
 def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cost: float) -> dict[str, float]:
@@ -70,18 +69,24 @@ def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cos
         return candidate is not None and refusal(text, candidate) is None and keeps_terms(candidate, draft.terms)
 
     search = search._replace(max_tokens=len(reviser.tokenizer.encode(prompt)) * 3 // 2 + 10)
-    guess = spell(without_typos(text)).replace(GAP, "")
-    wishes = Wishes(accepts, newness_test(text), new_word_cost, WORDS_PER_GAP * text.count(GAP), guess)
+    wishes = Wishes(accepts, newness_test(text), new_word_cost, WORDS_PER_GAP * text.count(GAP))
     return {unspell(answer, text) or text: score for answer, score in reversed(reviser.answers(prompt, search, wishes))}
+
+
+def _timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
+    """For when the guard refused all that the reviser first thought of."""
+    hidden, reveal = hide_terms(draft.text, draft.terms)
+    found = scored_wordings(Draft(hidden), reviser, SEARCH, TIMID_NEW_WORD_COST)
+    return {reveal(text): score for text, score in found.items() if refusal(draft.text, reveal(text)) is None}
 
 
 def wordings(draft: Draft, reviser: Reviser) -> list[str]:
     """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
-    for cost in NEW_WORD_COSTS if _needs_revising(draft, reviser) else ():
-        if found := scored_wordings(draft, reviser, SEARCH, cost):
-            faithful = {text: score - LIBERTY_COST * liberties(draft.text, text) for text, score in found.items()}
-            return list(dict.fromkeys(map(with_right_articles, by_consensus(faithful))))
-    return []
+    if not _needs_revising(draft, reviser):
+        return []
+    found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) or _timid_wordings(draft, reviser)
+    faithful = {text: score - LIBERTY_COST * liberties(draft.text, text) for text, score in found.items()}
+    return list(dict.fromkeys(map(with_right_articles, by_consensus(faithful))))
 
 
 def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:

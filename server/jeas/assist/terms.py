@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
+from collections.abc import Callable
 
 from jeas.assist.checks.usage import stem
 from jeas.assist.lexicon import lexicon
@@ -10,7 +12,7 @@ from jeas.assist.liberties import root
 from jeas.assist.project import Project
 from jeas.assist.settings import Settings
 from jeas.text.document import Document
-from jeas.text.prose import WORD
+from jeas.text.prose import NOUN, PLACEHOLDER, WORD
 
 _LEAST_USES = 3
 _RARE = 300  # Occurrences in the lexicon's corpus; about one in 40,000 words.
@@ -40,5 +42,19 @@ def terms_in(text: str, project: Project, settings: Settings) -> frozenset[str]:
 
 
 def keeps_terms(candidate: str, terms: frozenset[str]) -> bool:
-    """In any of their forms."""
-    return {root(term.lower()) for term in terms} <= set(map(root, WORD.findall(candidate.lower())))
+    """A word of the lexicon may change its form; an unknown one only its number."""
+    words = WORD.findall(candidate.lower())
+    stems, roots = set(map(stem, words)), set(map(root, words))
+    return all(stem(term) in stems or (lexicon().knows(term) and root(term.lower()) in roots) for term in terms)
+
+
+def hide_terms(text: str, terms: frozenset[str]) -> tuple[str, Callable[[str], str]]:
+    """The text with a placeholder for each term, and a function that puts them back into a rewrite of it."""
+    pieces = re.split(f"({WORD.pattern}|{PLACEHOLDER.pattern})", text)
+    hidden = [piece for piece in pieces if piece in terms or PLACEHOLDER.match(piece)]
+
+    def reveal(rewritten: str) -> str:
+        originals = iter(hidden)
+        return PLACEHOLDER.sub(lambda _: next(originals), rewritten)
+
+    return "".join(NOUN if piece in terms else piece for piece in pieces), reveal

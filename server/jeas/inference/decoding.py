@@ -93,54 +93,21 @@ def _walk(rows: dict[tuple[int, int], int], sequence: Tokens) -> list[int]:
     return path
 
 
-class Predictions:
-    """The likeliest tokens after any sequence.
-
-    A step is bound by memory, so a few more rows cost little. Each step therefore also runs what would follow if its
-    sequences went on copying `guess`, and while they do, no step is needed.
-    """
-
-    def __init__(self, tree: TokenTree, start: int, guess: Tokens) -> None:
-        self._tree, self._start, self._guess = tree, start, guess
-        self._known: dict[Tokens, dict[int, float]] = {}
-
-    def after(self, sequences: Sequence[Tokens], lookahead: int) -> list[dict[int, float]]:
-        """Log-probabilities by token, the likeliest first."""
-        if any(sequence not in self._known for sequence in sequences):
-            wanted = dict.fromkeys(ahead for sequence in sequences for ahead in self._ahead(sequence, lookahead))
-            new = [sequence for sequence in wanted if sequence not in self._known]
-            scores, tokens = self._tree.extend([(self._start, *s) for s in new], ["top_scores", "top_tokens"])
-            for sequence, row_scores, row_tokens in zip(new, scores.tolist(), tokens.tolist(), strict=True):
-                self._known[sequence] = dict(zip(row_tokens, row_scores, strict=True))
-        return [self._known[sequence] for sequence in sequences]
-
-    def _ahead(self, sequence: Tokens, count: int) -> list[Tokens]:
-        """The sequence, and how it goes on from the place in the guess that best matches its end."""
-        places = [at + 1 for at, token in enumerate(self._guess) if (token,) == sequence[-1:]]
-        place = min(
-            places,
-            key=lambda at: (self._guess[max(0, at - 2) : at] != sequence[-2:], abs(at - len(sequence))),
-            default=len(self._guess) if sequence else 0,
-        )
-        following = self._guess[place : place + count]
-        return [(*sequence, *following[:length]) for length in range(len(following) + 1)]
-
-
 class Judge(Protocol):
     def cost(self, prefix: Tokens, token: int) -> float: ...
 
     def accepts(self, finished: Tokens) -> bool: ...
 
 
-def beam_search(predictions: Predictions, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
+def beam_search(tree: TokenTree, start: int, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
     """Finished hypotheses, best first, without their start and end tokens."""
     beams, finished = [Hypothesis(0.0, ())], list[Hypothesis]()
     for _ in range(search.max_tokens):
-        choices = predictions.after([beam.tokens for beam in beams], search.lookahead)
+        scores, tokens = tree.extend([(start, *beam.tokens) for beam in beams], ["top_scores", "top_tokens"])
         steps = [
             (beam.score + score + search.length_reward - judge.cost(beam.tokens, token), beam.tokens, token)
-            for beam, likeliest in zip(beams, choices, strict=True)
-            for token, score in likeliest.items()
+            for beam, beam_scores, beam_tokens in zip(beams, scores.tolist(), tokens.tolist(), strict=True)
+            for score, token in zip(beam_scores, beam_tokens, strict=True)
         ]
         beams = []
         for total, prefix, token in sorted(steps, reverse=True):

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from jeas.inference.decoding import Predictions, Tokens, TokenTree, beam_search
+from jeas.inference.decoding import Tokens, TokenTree, beam_search
 from jeas.inference.search import Search, Wishes
 from jeas.inference.session import Session
 from jeas.inference.t5_tokenizer import END, START, UNKNOWN, T5Tokenizer
@@ -26,17 +26,18 @@ class Reviser:
 
     def answers(self, prompt: str, search: Search, wishes: Wishes) -> list[tuple[str, float]]:
         """Answers with their scores, best first."""
-        guess = tuple(self.tokenizer.encode(wishes.guess)[:-1])
-        predictions = Predictions(self.read(self.tokenizer.encode(prompt)), START, guess)
-        found = beam_search(predictions, END, search, _Judge(self.tokenizer, wishes))
+        found = beam_search(
+            self.read(self.tokenizer.encode(prompt)), START, END, search, _Judge(self.tokenizer, wishes)
+        )
         return [(self.tokenizer.decode(list(tokens)), score) for score, tokens in found]
 
-    def objection(self, prompt: str, answer: str) -> float:
-        """By how many nats, at most, the model prefers another token to one of `answer`. It takes a single step."""
-        tokens = tuple(self.tokenizer.encode(answer))
-        predictions = Predictions(self.read(self.tokenizer.encode(prompt)), START, ())
-        choices = predictions.after([tokens[:done] for done in range(len(tokens))], 0)
-        return max(max(row.values()) - row.get(token, -math.inf) for row, token in zip(choices, tokens, strict=True))
+    def objects(self, prompt: str, answer: str, margin: float) -> bool:
+        """Whether the model prefers another token to one of `answer` by `margin` nats. It takes a single step."""
+        tokens = self.tokenizer.encode(answer)
+        prefixes = [(START, *tokens[:done]) for done in range(len(tokens))]
+        scores, likeliest = self.read(self.tokenizer.encode(prompt)).extend(prefixes, ["top_scores", "top_tokens"])
+        is_close = (likeliest == np.array(tokens)[:, None]) & (scores > scores[:, :1] - margin)  # (tokens, likeliest)
+        return not is_close.any(axis=1).all()
 
 
 class _Judge:

@@ -11,7 +11,6 @@ class Search(NamedTuple):
     max_tokens: int
     margin: float  # A beam this far below the best, in nats, is given up.
     length_reward: float = 0.0  # Added for each token, since a model left to itself prefers short answers.
-    lookahead: int = 0  # Tokens of the guess that are run ahead of each beam. It changes the time, not the result.
 
 
 class Wishes(NamedTuple):
@@ -21,4 +20,3 @@ class Wishes(NamedTuple):
     is_new: Callable[[str], bool] = lambda piece: False  # Whether a token's text begins a word that the prompt lacks.
     new_word_cost: float = 0.0
     free_words: int = 0
-    guess: str = ""  # A text that the answer will mostly copy.

@@ -41,7 +41,7 @@ _OPPOSITES = [
 _CHANGE = re.compile(r"\b(?:increas|decreas|reduc|declin)", re.IGNORECASE)
 _MORE_OR_LESS = re.compile(
     "|".join(side.pattern for sides in _OPPOSITES[:3] for side in sides)
-    + r"|\b(?:rais|add|expan|enhanc|boost|up\b|down\b|cut|los[st]|alleviat|mitigat|sav|shr[iau]nk|scal|exten)",
+    + r"|\b(?:rais|add|expan|enhanc|boost|up\b|down\b|cut|los[eit]|alleviat|mitigat|sav|shr[iau]nk|scal|exten)",
     re.IGNORECASE,
 )
 _COMPARISON = re.compile(

@@ -62,6 +62,8 @@ def alters_a_term(draft: str, candidate: str) -> bool:
         is_lost = len(word) > 3 and word not in joined and not (lexicon().knows(word) or lexicon().likely_meant(word))
         if is_lost and not any(OSA.normalized_distance(word[:7], other[:7]) < 0.5 for other in new):
             return True
-    parts = content_words(" ".join(_COMPOUND.findall(draft)))
     roots = {*map(root, content_words(candidate))}
-    return any(root(part) not in roots and part not in joined for part in parts)
+    return any(
+        compound.replace("-", "") not in joined and not roots.issuperset(map(root, content_words(compound)))
+        for compound in _COMPOUND.findall(draft.lower())
+    )

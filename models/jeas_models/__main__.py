@@ -25,6 +25,7 @@ _RECIPES = {
 }
 _MEASURES = {
     "evaluate": ("jeas_models.evaluation.paper:evaluate", "The reviser, by the measures of Ito et al."),
+    "ablation": ("jeas_models.evaluation.ablation:compare", "What each step of rewriting brings."),
     "resemblance": ("jeas_models.evaluation.resemblance:compare", "Pseudo-drafts beside real drafts."),
     "screen": ("jeas_models.quality:screen", "Which collected drafts are fit to keep."),
     "parity": ("jeas_models.evaluation.parity:compare", "The reviser's BLEU in torch and in its pack."),

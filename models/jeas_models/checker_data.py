@@ -14,13 +14,12 @@ import spacy
 from jeas.assist.lexicon import lexicon
 from jeas.assist.morphology import VERB_FORMS, confused_with, family, inflect
 from jeas.assist.notation import spell_placeholder
-from jeas.assist.repairs import BE, PREPOSITIONS, REPAIRS, tokenise
+from jeas.assist.repairs import ARTICLES, BE, PREPOSITIONS, REPAIRS, tokenise
 from jeas.text.prose import GAP, PLACEHOLDERS
 from jeas_models.corpus import passages, smith_pairs
 from jeas_models.noisers.placeholders import add_placeholders
 from jeas_models.noisers.slips import Word, add_slips
 
-_ARTICLES = ("the", "a", "an")
 _DEBRIS = re.compile(r" [,.;)]|\(\)|\( |,[A-Za-z]|^[a-z]")  # Left where extraction dropped a formula or citation.
 
 
@@ -78,7 +77,7 @@ def _replacement(wrong: str, right: Word) -> tuple[str, str] | None:
 
 
 def _item_of(word: str) -> str | None:
-    kinds = {"article": _ARTICLES, "preposition": PREPOSITIONS, "missing-word": BE}
+    kinds = {"article": ARTICLES, "preposition": PREPOSITIONS, "missing-word": BE}
     return next((item for item, words in kinds.items() if word in words), None)
 
 

@@ -15,7 +15,7 @@ from rapidfuzz.distance import Levenshtein
 
 from jeas.assist.lexicon import lexicon, without_typos
 from jeas.assist.liberties import content_words, root
-from jeas.assist.repairs import PREPOSITIONS
+from jeas.assist.repairs import ARTICLES, PREPOSITIONS
 from jeas.text.prose import GAP, TOKEN, WORD
 from jeas_models.bases import SMALL_T5
 from jeas_models.corpus import Pair, real_drafts
@@ -32,7 +32,7 @@ def _faults(pair: Pair) -> Iterator[str]:
     draft, final = (Counter(WORD.findall(text.lower())) for text in (without_typos(pair.draft), pair.final))
     lost, added = final - draft, draft - final
     for word in (lost + added).elements():
-        if word in ("a", "an", "the"):
+        if word in ARTICLES:
             yield "article"
         elif word in PREPOSITIONS:
             yield "preposition"

@@ -9,13 +9,12 @@ from collections.abc import Callable
 import lemminflect
 
 from jeas.assist.guard import refusal
+from jeas.assist.repairs import ARTICLES, PREPOSITIONS
 from jeas.text.prose import GAP
 from jeas_models.noisers.typos import misspell
 
 Noiser = Callable[[list[str], random.Random], None]
 
-_ARTICLES = ["the", "a", "an"]
-_PREPOSITIONS = ["of", "in", "on", "at", "for", "to", "with", "by", "from", "about"]
 _AUXILIARIES = ["is", "are", "was", "were", "be", "been", "has", "have", "that", "which"]
 
 
@@ -84,8 +83,8 @@ def gap(words: list[str], rng: random.Random) -> None:
 
 
 SLIPS: dict[Noiser, int] = {
-    functools.partial(_confuse, _ARTICLES, 0.8): 22,
-    functools.partial(_confuse, _PREPOSITIONS, 0.25): 13,
+    functools.partial(_confuse, ARTICLES, 0.8): 22,
+    functools.partial(_confuse, PREPOSITIONS[:10], 0.25): 13,
     functools.partial(_confuse, _AUXILIARIES, 0.6): 7,
     inflection: 27,
     extra_word: 5,

@@ -8,7 +8,7 @@ import random
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import cyclopts
 import safetensors.torch
@@ -31,7 +31,7 @@ _PIECES_FILE = "pieces.model"
 
 @dataclasses.dataclass(frozen=True)
 class BaselineConfig:
-    batches: int = 4000
+    batches: int = 2500
     batch_size: int = 48
     learning_rate: float = 2e-3
     seed: int = 0
@@ -52,11 +52,11 @@ def _examples(kind: Kind, paths: list[Path], rng: random.Random) -> Iterator[seq
 
 def _learn_pieces(kind: Kind, paths: list[Path], output: Path) -> None:
     texts = itertools.islice(itertools.chain.from_iterable(_examples(kind, paths, random.Random(0))), 60_000)
-    special = {"pad_id": START, "eos_id": END, "unk_id": UNKNOWN, "bos_id": -1}
-    size = {"vocab_size": VOCABULARY, "hard_vocab_limit": False, "character_coverage": 1.0}
+    options: dict[str, Any] = {"pad_id": START, "eos_id": END, "unk_id": UNKNOWN, "bos_id": -1}
+    options |= {"vocab_size": VOCABULARY, "hard_vocab_limit": False, "character_coverage": 1.0}
     with (output / _PIECES_FILE).open("wb") as file:
         sentencepiece.SentencePieceTrainer.train(
-            sentence_iterator=texts, model_writer=file, model_type="bpe", minloglevel=2, **size, **special
+            sentence_iterator=texts, model_writer=file, model_type="bpe", minloglevel=2, **options
         )
 
 

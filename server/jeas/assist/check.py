@@ -99,6 +99,13 @@ class Checker:
         """With thresholds of its own, as in tuning, a checker keeps nothing between runs."""
         self._limits, self._is_usual = limits or thresholds(), limits is None
         self._scored = Memo[str, list[Fault]](_MOST_SENTENCES)
+        self._scorings = 0
+        self._latest: tuple[object, list[Finding]] = None, []
+
+    def _note(self, found: dict[str, list[Fault]]) -> None:
+        for text, faults in found.items():
+            self._scored.keep(text, faults)
+        self._scorings += len(found)
 
     @functools.cached_property
     def _results(self) -> Results | None:
@@ -110,8 +117,8 @@ class Checker:
         """The texts that the model has yet to see, in batches: a few near the cursor, then the rest by length."""
         new = [s for s in sentences if s.text not in self._scored and len(s.text) <= MAX_SCORED_CHARACTERS]
         texts = list(dict.fromkeys(s.text for s in sorted(new, key=lambda s: abs(s.span.start - cursor))))
-        for text, faults in self._results.recall(texts).items() if texts and self._results else ():
-            self._scored.keep(text, faults)
+        if texts and self._results:
+            self._note(self._results.recall(texts))
         texts = [text for text in texts if text not in self._scored]
         rest = sorted(texts[_FIRST_BATCH:], key=len)
         return [*filter(None, [texts[:_FIRST_BATCH]]), *(rest[at : at + _BATCH] for at in range(0, len(rest), _BATCH))]
@@ -119,13 +126,18 @@ class Checker:
     def score(self, texts: list[str], encoder: Encoder) -> None:
         texts = [text for text in texts if text not in self._scored]
         found = dict(zip(texts, model_faults(texts, encoder, self._limits), strict=True))
-        for text, faults in found.items():
-            self._scored.keep(text, faults)
+        self._note(found)
         if self._results:
             self._results.keep(found)
 
     def findings(self, project: Project, settings: Settings) -> list[Finding]:
         """In the order of the text. Sentences that are not scored yet have the findings of the rules alone."""
+        # Every move of the cursor asks again.
+        if (question := (project, settings, self._scorings)) != self._latest[0]:
+            self._latest = question, self._find(project, settings)
+        return self._latest[1]
+
+    def _find(self, project: Project, settings: Settings) -> list[Finding]:
         document = project.document
         used = usage.total_usage([document, *project.others])
         dialect = settings.dialect or next((name for name, _ in used.dialects.most_common(1)), None)

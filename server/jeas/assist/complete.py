@@ -16,7 +16,7 @@ from jeas.assist.lexicon import lexicon
 from jeas.assist.memo import Memo
 from jeas.assist.notation import spell_unnumbered
 from jeas.inference.completer import Completer
-from jeas.inference.decoding import Tokens
+from jeas.inference.decoding import Tokens, softmax
 from jeas.inference.session import Array
 
 MOST_WORDS = 8
@@ -85,8 +85,7 @@ class Suggester:
         followers = list(habits.followers(sequence))
         for (seen, share), (tokens, shares) in zip(HABIT_WEIGHTS, followers, strict=False):
             scores[tokens] += seen + share * shares
-        odds: Array = np.exp(scores - scores.max())
-        odds /= odds.sum()
+        odds = softmax(scores)
         # No weight can lift a coined term that the model finds all but impossible, so a long match sets a floor.
         for tokens, shares in followers[_LONG_MATCH:]:
             odds[tokens] = np.maximum(odds[tokens], shares**2)

@@ -1,10 +1,14 @@
-"""Fill a gap: the encoder and the reviser each propose words and phrases, and the completer reads each in place."""
+"""Fill a gap: the encoder and the reviser each propose words and phrases, and the completer reads each in place.
+
+The weights of the log-probabilities come from a logistic regression on words hidden in published papers.
+"""
 
 from __future__ import annotations
 
 import math
 import re
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
@@ -16,15 +20,13 @@ from jeas.text.prose import GAP, WORD
 
 if TYPE_CHECKING:
     from jeas.inference.completer import Completer
-    from jeas.inference.encoder import Encoder
+    from jeas.inference.encoder import Encoder, Word
     from jeas.inference.reviser import Reviser
 
 MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
 _SEARCH = Search(width=6, max_tokens=9, margin=5.0)
-_MOST_CANDIDATES, _TOKENS_AFTER = 24, 4
-# Of log-probabilities; fitted to words hidden in published papers.
-_ENCODER_WEIGHT, _REVISER_WEIGHT, _FILL_WEIGHT, _AFTER_WEIGHT = 0.42, 0.08, 0.43, 0.54
+_MOST_CANDIDATES, _TOKENS_AFTER = 30, 5
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
 Votes = dict[str, float]
@@ -59,21 +61,37 @@ def reviser_votes(gap: Gap, reviser: Reviser) -> Votes:
     return {fill: math.exp(log_probability) for fill, log_probability in reversed(answers)}
 
 
-def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes]:
-    """Single words, and pairs. Learning to find errors has cost the tuned encoder some feel for the right word."""
+def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes, Votes]:
+    """Single words, pairs chosen from their first token, and pairs chosen from their second."""
     lead, after = spell(f"{gap.lead}\0{gap.after}").replace(GAP, encoder.MASK).split("\0")
     left, right = encoder.tokens(lead.rstrip())[:-1], encoder.tokens(after)[1:]
-    at, mask, is_spaced = len(left), encoder.mask, lead.endswith(" ")
-    one, two = encoder.masked_words([([*left, mask, *right], at), ([*left, mask, mask, *right], at)], is_tuned=False)
-    words = {word.text.strip(): word.probability for word in encoder.likeliest(one, 20) if word.is_spaced == is_spaced}
-    firsts = [w for w in encoder.likeliest(two, 12) if w.is_spaced == is_spaced and w.text.strip().isalpha()][:5]
-    seconds = encoder.masked_words([([*left, first.token, mask, *right], at + 1) for first in firsts], is_tuned=False)
-    pairs = {
-        (first.text + second.text).strip(): first.probability * second.probability
-        for first, scores in zip(firsts, seconds, strict=True)
-        for second in encoder.likeliest(scores, 6)
-    }
-    return words, pairs
+    mask, is_spaced = encoder.mask, lead.endswith(" ")
+
+    def likeliest(*questions: tuple[list[int], int]) -> list[list[Word]]:
+        """At one place of each filling. Learning to find errors has cost the tuned encoder some feel for words."""
+        asked = [([*left, *filling, *right], len(left) + place) for filling, place in questions]
+        answers = zip(questions, encoder.masked_words(asked, is_tuned=False), strict=True)
+        return [
+            [
+                w
+                for w in encoder.likeliest(scores, 20)
+                if w.text.strip().isalpha() and (place or w.is_spaced == is_spaced)
+            ]
+            for (_, place), scores in answers
+        ]
+
+    def votes(fillings: Iterable[Sequence[Word]]) -> Votes:
+        return {"".join(w.text for w in words).strip(): math.prod(w.probability for w in words) for words in fillings}
+
+    words, firsts, seconds = likeliest(([mask], 0), ([mask, mask], 0), ([mask, mask], 1))
+    firsts, seconds = firsts[:5], [word for word in seconds if word.is_spaced][:2]
+    partners = likeliest(*(([w.token, mask], 1) for w in firsts), *(([mask, w.token], 0) for w in seconds))
+    after_firsts, before_seconds = partners[: len(firsts)], partners[len(firsts) :]
+    return (
+        votes(zip(words)),
+        votes((first, w) for first, found in zip(firsts, after_firsts, strict=True) for w in found[:6]),
+        votes((w, second) for second, found in zip(seconds, before_seconds, strict=True) for w in found[:6]),
+    )
 
 
 def _fluency(gap: Gap, candidates: list[str], completer: Completer) -> list[float]:
@@ -82,25 +100,27 @@ def _fluency(gap: Gap, candidates: list[str], completer: Completer) -> list[floa
     fills = [completer.tokens(" " * lead.endswith(" ") + fill) for fill in candidates]
     scores = completer.log_probabilities(lead.rstrip(), [(*fill, *after) for fill in fills])
     return [
-        _FILL_WEIGHT * sum(row[: len(fill)]) + _AFTER_WEIGHT * sum(row[len(fill) :])
-        for fill, row in zip(fills, scores, strict=True)
+        0.43 * sum(row[: len(fill)]) + 0.53 * sum(row[len(fill) :]) for fill, row in zip(fills, scores, strict=True)
     ]
 
 
 def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) -> list[str]:
     """Up to five fills, best first, with room kept for phrases."""
-    (words, pairs), written = encoder_votes(gap, encoder), reviser_votes(gap, reviser)
+    (words, forwards, backwards), written = encoder_votes(gap, encoder), reviser_votes(gap, reviser)
 
     def support(fill: str) -> float:
-        """A pair of tokens may be one word."""
-        chance = pairs.get(fill, 0) + 3e-3 if " " in fill else words.get(fill, 0) + 0.3 * pairs.get(fill, 0) + 1e-3
-        return _ENCODER_WEIGHT * math.log(chance) + _REVISER_WEIGHT * math.log(written.get(fill, 0) + 1e-3)
+        word, forward, backward, own = (votes.get(fill, 0) for votes in (words, forwards, backwards, written))
+        if " " in fill:
+            score = 0.36 * math.log(forward + 3e-3) + 0.15 * math.log(backward + 3e-3) + 0.2 - (fill.count(" ") > 1)
+        else:
+            score = 0.4 * math.log(word + 0.3 * forward + 1e-3)  # A pair of tokens may be one word.
+        return score + 0.07 * math.log(own + 1e-3)
 
     votes = Counter[str]()
-    for source in (words, pairs, written):
+    for source in (words, forwards, backwards, written):
         votes.update(source)
     proposed = [fill for fill, _ in votes.most_common() if gap.takes(fill)]
-    candidates = _with_phrases(proposed, _MOST_CANDIDATES, _MOST_CANDIDATES // 2)
+    candidates = _with_phrases(proposed, _MOST_CANDIDATES, 2 * _MOST_CANDIDATES // 3)
     scores = {f: support(f) + fit for f, fit in zip(candidates, _fluency(gap, candidates, completer), strict=True)}
     distinct: dict[str, str] = {}
     for fill in sorted(scores, key=scores.__getitem__, reverse=True):

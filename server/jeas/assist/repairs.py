@@ -14,6 +14,7 @@ ITEMS = (
     "spelling article noun-number agreement verb-form preposition word-form word-choice missing-word"
     " extra-word punctuation capitalisation"
 ).split()
+ARTICLES = ["the", "a", "an"]
 PREPOSITIONS = ["of", "in", "on", "at", "for", "to", "with", "by", "from", "about", "as", "into", "between"]
 BE = ["is", "are", "was", "were", "be", "been", "being", "am"]
 OMITTED = [*BE[:6], *["it", "they", "we", "that", "which", "who", "and", "have", "has", "do", "there", "their"]]

@@ -73,7 +73,11 @@ def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cos
     return {unspell(answer, text) or text: score for answer, score in reversed(reviser.answers(prompt, search, wishes))}
 
 
-def _timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
+def less_liberties(draft: Draft, scores: dict[str, float]) -> dict[str, float]:
+    return {text: score - LIBERTY_COST * liberties(draft.text, text) for text, score in scores.items()}
+
+
+def timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
     """For when the guard refused all that the reviser first thought of."""
     hidden, reveal = hide_terms(draft.text, draft.terms)
     found = scored_wordings(Draft(hidden), reviser, SEARCH, TIMID_NEW_WORD_COST)
@@ -84,9 +88,8 @@ def wordings(draft: Draft, reviser: Reviser) -> list[str]:
     """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
     if not _needs_revising(draft, reviser):
         return []
-    found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) or _timid_wordings(draft, reviser)
-    faithful = {text: score - LIBERTY_COST * liberties(draft.text, text) for text, score in found.items()}
-    return list(dict.fromkeys(map(with_right_articles, by_consensus(faithful))))
+    found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) or timid_wordings(draft, reviser)
+    return list(dict.fromkeys(map(with_right_articles, by_consensus(less_liberties(draft, found)))))
 
 
 def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:

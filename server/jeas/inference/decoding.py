@@ -15,6 +15,12 @@ _ROOT = -1
 _ROWS_PER_RUN = 32  # Each holds a whole vocabulary's scores, and a session keeps the memory of its largest run.
 
 
+def softmax(logits: Array) -> Array:
+    odds: Array = np.exp(logits - logits.max(axis=-1, keepdims=True))
+    odds /= odds.sum(axis=-1, keepdims=True)
+    return odds
+
+
 class Hypothesis(NamedTuple):
     score: float  # The log-probability, with rewards and costs.
     tokens: Tokens

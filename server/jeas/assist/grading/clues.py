@@ -11,9 +11,8 @@ from jeas.assist.grading.answers import Answer, Words, in_full
 from jeas.assist.grading.criteria import Criteria
 from jeas.assist.lexicon import lexicon
 from jeas.assist.morphology import NOUN_FORMS, VERB_FORMS, family, inflect
-from jeas.assist.repairs import BE, PREPOSITIONS
+from jeas.assist.repairs import ARTICLES, BE, PREPOSITIONS
 
-_ARTICLES = {"a", "an", "the"}
 _SMALL_WORDS = {*PREPOSITIONS, *BE, *"do does did have has had will that which who what where when it not".split()}
 
 # Log-odds for ○, △ and ×.
@@ -58,7 +57,7 @@ def _forms(word: str) -> set[str | None]:
 
 def _stranger(word: str, meant: Words, criteria: Criteria, accepted: set[str]) -> str:
     """What to make of a word that the nearest correct wording lacks."""
-    if word in _ARTICLES:
+    if word in ARTICLES:
         return "article"
     if word in accepted:
         return "word of correct"
@@ -110,5 +109,5 @@ def clues(answer: Answer, evidence: Sequence[int], criteria: Criteria, correct: 
         for word in words[i:j] if kind != "equal" else ():
             found["other order" if word in meant else _stranger(word, meant, criteria, accepted)] = 1
         if kind != "equal" and m - k > j - i and (lacking := set(meant[k:m]) - set(stretch)):
-            found["article" if lacking <= _ARTICLES else "lacks a word"] = 1
+            found["article" if lacking.issubset(ARTICLES) else "lacks a word"] = 1
     return found

@@ -16,7 +16,8 @@ from jeas.assist.grading.question import MARKS, RIGHT, Example, Item, Question
 from jeas.assist.grading.views import View, grams, likeness
 
 if TYPE_CHECKING:
-    from jeas.inference.session import Array
+    from jeas.inference.decoding import softmax
+from jeas.inference.session import Array
 
 Read = Callable[[Sequence[str]], list[Answer]]
 MOST_EXAMPLES, FOLDS = 400, 4
@@ -41,18 +42,12 @@ class _Lesson(NamedTuple):
     is_reference: bool
 
 
-def _softmax(logits: Array) -> Array:
-    odds: Array = np.exp(logits - logits.max(axis=-1, keepdims=True))
-    odds /= odds.sum(axis=-1, keepdims=True)
-    return odds
-
-
 def _reweighed(features: Array, marks: Array) -> Array:
     """Logistic regression that starts from the prior and is held near it. All items share it."""
     weights = _PRIOR.copy()
     step = np.linalg.inv(features.T @ features / 2 + PRIOR_STRENGTH * np.eye(len(weights)))
     for _ in range(100):
-        weights -= step @ (features.T @ (_softmax(features @ weights) - marks) + PRIOR_STRENGTH * (weights - _PRIOR))
+        weights -= step @ (features.T @ (softmax(features @ weights) - marks) + PRIOR_STRENGTH * (weights - _PRIOR))
     return weights
 
 
@@ -88,14 +83,14 @@ class _ItemModel:
     def fit(self, weights: Array) -> None:
         """Kernel ridge regression on what the clues get wrong."""
         self._weights = weights
-        self._corrections: Array = self.marks - _softmax(self.features @ weights)
+        self._corrections: Array = self.marks - softmax(self.features @ weights)
         if self._views:
             kernel = likeness(self._views, self._views) + RIDGE * np.eye(len(self._views))
             self._corrections = np.linalg.solve(kernel, self._corrections)
 
     def mark(self, answer: Answer, evidence: list[int]) -> Mark:
         view = self._view(answer, evidence)
-        chances = _softmax(view.clues @ self._weights)
+        chances = softmax(view.clues @ self._weights)
         if self._views:
             chances += likeness([view], self._views)[0] @ self._corrections
         confidence = float(chances.max() / chances.clip(0).sum())

@@ -11,7 +11,7 @@ from jeas.assist.liberties import content_words, root
 from jeas.text.prose import PLACEHOLDERS, WORD
 
 _SENTENCE_START = re.compile(r"(?:^|[.:;!?\"(] ?)$")
-_FUNCTION_WORD_COUNT = 12_000
+_EVERYDAY_COUNT = 12_000  # A word this common is no name, whatever its capitals.
 _LABELS = ("table", "figure")
 _COMPOUND = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)+")
 
@@ -21,7 +21,7 @@ def names(text: str) -> list[str]:
     found_names = []
     for found in re.finditer("[A-Za-z]{2,}", text):
         word = found[0]
-        if word.islower() or lexicon().count(word) > _FUNCTION_WORD_COUNT:
+        if word.islower() or lexicon().count(word) > _EVERYDAY_COUNT:
             continue
         if word[1:].islower() and _SENTENCE_START.search(text, max(0, found.start() - 2), found.start()):
             is_ordinary = word.lower() in lexicon().counts or lexicon().likely_meant(word)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,9 +27,9 @@ from jeas.lsp.worker import Worker
 
 class _Protocol(LanguageServerProtocol):
     @lsp_method(lsp.TEXT_DOCUMENT_DID_CHANGE)
-    def lsp_text_document__did_change(self, params: lsp.DidChangeTextDocumentParams) -> Iterator[Any]:
-        """Our buffers apply changes; pygls's copy would split the whole text at each keystroke."""
-        yield self.fm.features[lsp.TEXT_DOCUMENT_DID_CHANGE], (params,), None
+    def lsp_text_document__did_change(self, params: lsp.DidChangeTextDocumentParams) -> None:
+        """Our buffers apply changes. pygls would split the whole text at each keystroke, and keep a future for each."""
+        self.fm.features[lsp.TEXT_DOCUMENT_DID_CHANGE](params)
 
 
 class JeasServer(LanguageServer):

@@ -42,6 +42,7 @@ def test_a_quote_marker_stays_at_the_start_of_its_line():
         (r"It is \emph{very} good.", "It is good."),
         (r"The \emph{second} model fails.", "The model second fails."),
         (r"We get \[ x. \]", "We get ◆, then."),
+        (r"We get \[ x \]", "We get ◆."),
         ("It is good.", r"It is \bad."),
     ],
 )

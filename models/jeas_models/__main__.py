@@ -43,8 +43,8 @@ for _group, _commands in _GROUPS.items():
 def main() -> None:
     try:
         app()
-    except ModuleNotFoundError as error:
-        sys.exit(f"jeas-train: {error.name} is not installed. See docs/training.md for what this step needs.")
+    except ImportError as error:
+        sys.exit(f"jeas-train: {error.__cause__ or error}. Install the training extra: pip install -e '.[train]'")
     except (JeasError, OSError) as error:
         sys.exit(f"jeas-train: {error}")
 

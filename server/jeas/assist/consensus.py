@@ -7,7 +7,7 @@ from collections import Counter
 
 from jeas.text.prose import TOKEN
 
-TEMPERATURE = 2.0  # nats
+TEMPERATURE = 1.5  # nats
 _Grams = list[Counter[tuple[str, ...]]]
 
 

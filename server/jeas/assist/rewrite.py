@@ -24,11 +24,12 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-SEARCH = Search(width=4, max_tokens=0, margin=3.0, length_reward=0.6)
+_HEADING_WORDS = 7
+SEARCH = Search(width=6, max_tokens=0, margin=3.0, length_reward=0.4)
 # All in nats.
 NEW_WORD_COST, TIMID_NEW_WORD_COST = 0.4, 4.0
-LIBERTY_COST = 0.7
-LEAST_OBJECTION = 2.5
+LIBERTY_COST = 1.0
+LEAST_OBJECTION = 2.0
 
 
 class Draft(NamedTuple):
@@ -54,11 +55,12 @@ class Rewrite(NamedTuple):
 
 def _needs_revising(draft: Draft, reviser: Reviser) -> bool:
     """Almost any sentence could be put another way, so one in a passage is revised only for a strong reason."""
-    if len(draft.text) > MAX_SENTENCE_CHARACTERS or len(WORD.findall(draft.text)) < MIN_WORDS:
+    if len(draft.text) > MAX_SENTENCE_CHARACTERS or (words := len(WORD.findall(draft.text))) < MIN_WORDS:
         return False
     if draft.is_singled_out or GAP in draft.text:
         return True
-    return reviser.objects(draft.prompt, spell(draft.text), LEAST_OBJECTION)
+    is_heading = words < _HEADING_WORDS and draft.text[-1] not in ".?!"
+    return not is_heading and reviser.objects(draft.prompt, spell(draft.text), LEAST_OBJECTION)
 
 
 def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cost: float) -> dict[str, float]:

@@ -12,6 +12,7 @@ from jeas.text.prose import PLACEHOLDERS, TOKEN, Edit, Prose, apply_edits
 
 _COMMENTS = re.compile(r"(?:\s|%[^\r\n]*|<!--.*?-->)*", re.DOTALL)
 _CONTROL_WORD = re.compile(r"\\[A-Za-z]+$")
+_DISPLAY_END = re.compile(r"(?:\\\]|\$\$|\\end\{[\w*]+\})\Z")
 _EMPTY_MARKUP = re.compile(r"\{\s*\}|\[\s*\]|\*\*|__|[{\[*_]\s|\s[}\]*_]")
 _MARGIN = 500
 _LATEX_SPELLING = {"–": "--", "—": "---", **{special: "\\" + special for special in "%&$#"}}
@@ -115,6 +116,8 @@ def _in_source(sentence: Sentence, piece: Edit) -> Iterator[Edit]:
         raise _Unsafe
     for index, (left, right) in enumerate(spans):
         text = "" if index else escape(piece.text, language, prose.text[:start])
+        if text[:1] in (*".,;:",) and _DISPLAY_END.search(source, max(0, left - 40), left):
+            raise _Unsafe  # The mark would stand alone, on the line below.
         follows_command = language == "latex" and _CONTROL_WORD.search(source, max(0, left - 40), left)
         if follows_command and (text + source[right : right + 1])[:1].isspace():
             text = "\\" + text  # Or the command would swallow the space that now follows it.

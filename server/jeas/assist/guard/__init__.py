@@ -29,7 +29,7 @@ def _repeats(text: str) -> Counter[tuple[str, ...]]:
     repeats = Counter[tuple[str, ...]](zip(tokens, tokens[1:], tokens[2:], strict=False))
     repeats -= Counter(set(repeats))
     repeats.update(
-        (found[1],) for found in re.finditer(r"\b([a-z]+(?: [a-z]+)?),? (?:and |or |of (?:the )?)?\1\b", text.lower())
+        (found[1],) for found in re.finditer(r"\b([a-z]+(?: [a-z]+)?),? (?:and |or |of (?:the )?)?\1s?\b", text.lower())
     )
     return repeats
 
@@ -45,8 +45,10 @@ _CHECKS: dict[str, Callable[[str, str], bool]] = {
     "negation": claims.reverses_a_negation,
     "name": names.alters_a_name,
     "term": names.alters_a_term,
+    "invention": names.invents_a_term,
     "hedge": claims.drops_a_hedge,
     "emphasis": claims.adds_emphasis,
+    "cause": claims.adds_a_cause,
     "direction": claims.changes_direction,
     "comparison": claims.changes_a_comparison,
     "omission": claims.drops_content,

@@ -6,6 +6,7 @@ import re
 
 from jeas.assist.guard.names import names
 from jeas.assist.liberties import content_words, root
+from jeas.text.edits import changes
 from jeas.text.prose import GAP
 
 _NEGATION = re.compile(
@@ -15,12 +16,16 @@ _NEGATION = re.compile(
 )
 _HEDGE = re.compile(
     r"\b(?:may|might|maybe|perhaps|possibl[ey]|probabl[ey]|likely|seems?|appears? to|suggests?|tends? to|approximately"
-    r"|roughly|almost|nearly|often|usually|sometimes|typically|generally|at (?:least|most))\b",
+    r"|roughly|almost|nearly|often|usually|sometimes|typically|generally|at (?:least|most)"
+    r"|partly|partially|slightly)\b",
     re.IGNORECASE,
 )
 _SOFT_WORD = re.compile(
-    r"\b(?:can|could|would|about|around|most|mostly|potential\w*|indicates?|up to)\b", re.IGNORECASE
+    r"\b(?:can|could|would|about|around|most|mostly|potential\w*|indicates?|up to|part|somewhat)\b",
+    re.IGNORECASE,
 )
+_NEARLY_NOT = re.compile(r"\b(?:hardly|rarely|seldom|barely|scarcely)\b", re.IGNORECASE)
+_LITTLE = re.compile(r"\b(?:little|few|almost|rare|much|often)\b", re.IGNORECASE)
 _OPPOSITES = [
     [re.compile(rf"\b(?:{side})", re.IGNORECASE) for side in pair.split(" / ")]
     for pair in (
@@ -62,6 +67,11 @@ _PLAIN_EMPHASIS = re.compile(
     r"|strong|clear|extrem|constant|proof|serious|wide|major|notabl|overwhelm)",
     re.IGNORECASE,
 )
+_CAUSE = re.compile(r"\b(?:because|since|due to|therefore|thus|hence|consequently|caus(?:es?|ed|ing))\b", re.IGNORECASE)
+_LOOSE_CAUSE = re.compile(
+    r"\b(?:(?:so|as|for|by|from|then|why)\b|reason|result|owing|thanks|according|lead|led|mak|made|bring|way|thereby)",
+    re.IGNORECASE,
+)
 _MOST_WORDS_DROPPED = 2
 
 
@@ -80,12 +90,19 @@ def _adds(strict: re.Pattern[str], loose: re.Pattern[str], draft: str, candidate
 
 
 def drops_a_hedge(draft: str, candidate: str) -> bool:
-    return _loses(_HEDGE, _SOFT_WORD, draft, candidate)
+    return _loses(_HEDGE, _SOFT_WORD, draft, candidate) or _loses(_NEARLY_NOT, _LITTLE, draft, candidate)
 
 
 def adds_emphasis(draft: str, candidate: str) -> bool:
-    """A word such as "significantly" is a claim of its own."""
-    return _adds(_EMPHASIS, _PLAIN_EMPHASIS, draft, candidate)
+    """A word such as "significantly" is a claim of its own, so only a gap at that very place may stand for one."""
+    if not _EMPHASIS.search(candidate):
+        return False
+    outside = " ".join(text for start, end, text in changes(draft, candidate) if GAP not in draft[start:end])
+    return _adds(_EMPHASIS, _PLAIN_EMPHASIS, draft.replace(GAP, ""), outside)
+
+
+def adds_a_cause(draft: str, candidate: str) -> bool:
+    return _adds(_CAUSE, _LOOSE_CAUSE, draft, candidate)
 
 
 def changes_direction(draft: str, candidate: str) -> bool:

@@ -6,13 +6,14 @@ import re
 
 from rapidfuzz.distance import OSA
 
-from jeas.assist.lexicon import lexicon
+from jeas.assist.lexicon import lexicon, without_typos
 from jeas.assist.liberties import content_words, root
-from jeas.text.prose import PLACEHOLDERS, WORD
+from jeas.text.prose import GAP, PLACEHOLDERS, WORD
 
 _SENTENCE_START = re.compile(r"(?:^|[.:;!?\"(] ?)$")
 _EVERYDAY_COUNT = 12_000  # A word this common is no name, whatever its capitals.
 _LABELS = ("table", "figure")
+_RARE_COUNT = 60
 _COMPOUND = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)+")
 
 
@@ -59,11 +60,27 @@ def alters_a_term(draft: str, candidate: str) -> bool:
     new = WORD.findall(candidate.lower())
     joined = "".join(new)
     for word in WORD.findall(draft.lower()):
-        is_lost = len(word) > 3 and word not in joined and not (lexicon().knows(word) or lexicon().likely_meant(word))
-        if is_lost and not any(OSA.normalized_distance(word[:7], other[:7]) < 0.5 for other in new):
+        is_unknown = len(word) > 3 and not (lexicon().knows(word) or lexicon().likely_meant(word))
+        if is_unknown and not _is_like_one(word, new):
             return True
     roots = {*map(root, content_words(candidate))}
     return any(
         compound.replace("-", "") not in joined and not roots.issuperset(map(root, content_words(compound)))
         for compound in _COMPOUND.findall(draft.lower())
     )
+
+
+def invents_a_term(draft: str, candidate: str) -> bool:
+    """A word that nobody knows or, without a gap to stand for, a rare one that is like none of the draft's."""
+    old = WORD.findall(f"{draft} {without_typos(draft)}".lower())
+    for word in set(WORD.findall(candidate.lower())).difference(old):
+        if not lexicon().knows(word):
+            if word.removesuffix("'s").removesuffix("s") not in "".join(old):
+                return True
+        elif GAP not in draft and len(word) > 3 and lexicon().count(word) < _RARE_COUNT and not _is_like_one(word, old):
+            return True
+    return False
+
+
+def _is_like_one(word: str, others: list[str]) -> bool:
+    return word in "".join(others) or any(OSA.normalized_distance(word[:7], other[:7]) < 0.5 for other in others)

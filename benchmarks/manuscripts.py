@@ -28,6 +28,9 @@ _MARKUP = re.compile(
     r"|\\(?:[a-z]*cite[a-z]*|[a-zC]*ref|label|url|input|index)\{[^{}]*\}|\\[A-Za-z]+|\\.|[{}&]|\n\s*\n)",
     re.DOTALL,
 )
+_OPTIONS = r"\PassOptionsToPackage{demo}{graphicx}\PassOptionsToPackage{expansion=false}{microtype}"
+_ANY_OPTION = r"\DeclareOption*{}\ProcessOptions\relax"
+_STAND_INS = {"cls": _ANY_OPTION + r"\LoadClass{report}", "sty": _ANY_OPTION, "tex": ""}
 # A chapter that has lost its book's macros does not compile, but it must not fail in any new way.
 _WRAPPER = r"\documentclass{book}\usepackage{amsmath,amssymb}\begin{document}\input{%s}\end{document}"
 
@@ -37,14 +40,18 @@ def markup(source: str) -> list[str]:
 
 
 def latex_errors(path: Path) -> Counter[str]:
+    """A class or package that is not installed gets a stand-in, so that LaTeX reads on to the end."""
     is_whole = "\\documentclass" in read_file(path).text
+    document = _OPTIONS + (r"\input{%s}" if is_whole else _WRAPPER) % path.name
     with tempfile.TemporaryDirectory() as output:
         options = ["-interaction=nonstopmode", "-draftmode", "-no-shell-escape", f"-output-directory={output}"]
-        command = ["pdflatex", *options, path.name if is_whole else _WRAPPER % path.name]
-        log = subprocess.run(
-            command, cwd=path.parent, capture_output=True, stdin=subprocess.DEVNULL, check=False
-        ).stdout
-    return Counter(re.findall(r"(?m)^! .*", log.decode(errors="replace")))
+        while True:
+            done = subprocess.run(["pdflatex", *options, document], cwd=path.parent, capture_output=True, input=b"")
+            errors = Counter(re.findall(r"(?m)^! .*", done.stdout.decode(errors="replace")))
+            missing = re.search(r"LaTeX Error: File `([\w-]+\.(cls|sty|tex))' not found", " ".join(errors))
+            if not missing or Path(output, missing[1]).exists():
+                return errors
+            Path(output, missing[1]).write_text(_STAND_INS[missing[2]], encoding="utf-8")
 
 
 def _sentences(path: Path) -> list[str]:
@@ -67,8 +74,10 @@ def survives(source: Path) -> bool:
             if markup(read_file(path).text) != old_markup or latex_errors(path) - old_errors
         ]
     compiled = sum(not errors for _, errors, _ in before.values())
+    read = sum("Fatal error" not in " ".join(errors) for _, errors, _ in before.values())
     print(
-        f"{source}: {len(paths)} files, of which {compiled} compiled before; {total - changed} of {total} sentences"
+        f"{source}: {len(paths)} files; LaTeX read {read} to the end, {compiled} without an error;"
+        f" {total - changed} of {total} sentences"
         f" unchanged; revised in {seconds:.0f} s; harmed: {harmed or 'none'}",
         flush=True,
     )

@@ -4,7 +4,8 @@
 set -euo pipefail
 tools=$(realpath -m "${1:?name a folder for the tools}")
 
-[ -d "$tools/libexec/ltex-ls" ] || micromamba create -q -y -p "$tools" -c conda-forge ltex-ls nltk_data
+[ -d "$tools/libexec/ltex-ls" ] || micromamba create -q -y --always-copy -p "$tools" -c conda-forge ltex-ls nltk_data
+chmod -R go-w "$tools/lib/nltk_data"  # NLTK refuses data that is linked, or that others may write.
 if [ ! -x "$tools/bin/lmplz" ]; then
     apt-get update -qq
     apt-get install -qq -y cmake g++ make zlib1g-dev libboost-{program-options,system,thread,test}-dev >/dev/null

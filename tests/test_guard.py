@@ -39,6 +39,8 @@ from prose import prose
         ("The validator sets a limit.", "The validater sets a limit.", "invention"),
         ("It is limited to ten words.", "It is limited to ten anagrams.", "invention"),
         ("We list the candidate □.", "We list the candidate candidates.", "stutter"),
+        ("We use the last state.", "We use the last state. Fig.", "afterthought"),
+        ("We train it end to end.", "We train it endto-end.", "invention"),
         ('They call it "a good fit".', 'They call it "a close fit".', "quotation"),
         ("We join the inputs of □.", "We join the inputs of the inputs.", "stutter"),
         ("We test the method.", "We test the the method.", "stutter"),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import operator
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -22,6 +23,12 @@ def _quotation(draft: str, candidate: str) -> bool:
     """A quotation is another author's wording."""
     quoted = (draft[start:end].strip(' ,."') for start, end in quotations(draft))
     return draft.count('"') % 2 == 0 and any(words not in candidate for words in quoted if GAP not in words)
+
+
+def _trails_off(draft: str, candidate: str) -> bool:
+    """Refused at its full stop, a beam may ramble on until it has said what the guard missed."""
+    stops = (len(re.findall(r"[a-z]{3}[.?!] ", text)) for text in (draft, candidate))
+    return operator.lt(*stops)
 
 
 def _repeats(text: str) -> Counter[tuple[str, ...]]:
@@ -53,6 +60,7 @@ _CHECKS: dict[str, Callable[[str, str], bool]] = {
     "comparison": claims.changes_a_comparison,
     "omission": claims.drops_content,
     "quotation": _quotation,
+    "afterthought": _trails_off,
     "stutter": stutters,
 }
 

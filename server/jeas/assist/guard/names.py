@@ -75,7 +75,7 @@ def invents_a_term(draft: str, candidate: str) -> bool:
     old = WORD.findall(f"{draft} {without_typos(draft)}".lower())
     for word in set(WORD.findall(candidate.lower())).difference(old):
         if not lexicon().knows(word):
-            if word.removesuffix("'s").removesuffix("s") not in "".join(old):
+            if word.removesuffix("'s").removesuffix("s") not in " ".join(old):
                 return True
         elif GAP not in draft and len(word) > 3 and lexicon().count(word) < _RARE_COUNT and not _is_like_one(word, old):
             return True

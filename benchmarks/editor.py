@@ -113,7 +113,7 @@ class Tab:
         self.editor, self.uri, self.text, self.version = editor, uri, text, 1
         self.id = {"textDocument": {"uri": uri}}
         codecs = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
-        self._codec, self._width = codecs[editor.offers["positionEncoding"]]
+        self._codec, self._width = codecs[editor.offers.get("positionEncoding", "utf-16")]
         item = {"uri": uri, "languageId": "latex" if uri.endswith(".tex") else "", "version": 1, "text": text}
         editor.send(method="textDocument/didOpen", params={"textDocument": item})
 
@@ -137,6 +137,9 @@ class Tab:
     def replace(self, start: int, end: int, text: str) -> None:
         change = {"range": self.range(start, end), "text": text}
         self.text, self.version = self.text[:start] + text + self.text[end:], self.version + 1
+        sync = self.editor.offers["textDocumentSync"]
+        if (sync["change"] if isinstance(sync, dict) else sync) == 1:  # LTeX+ wants the whole text.
+            change = {"text": self.text}
         params = {"textDocument": {"uri": self.uri, "version": self.version}, "contentChanges": [change]}
         self.editor.send(method="textDocument/didChange", params=params)
 

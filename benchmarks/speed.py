@@ -7,6 +7,7 @@ import functools
 import random
 import re
 import shlex
+import shutil
 import subprocess
 import tempfile
 import time
@@ -31,24 +32,27 @@ from timing import HEADER, command_time, milliseconds, report
 
 Part = Literal["launch", "check", "rewrite", "suggest", "grade", "idle", "scaling"]
 SENTENCE = "In this study we compares the two methods on a corpus of the scientific papers that were wrote by students."
+_ONE_FILE = "book in one file"
 CT2, LTEX = "CTranslate2", "LTeX+"
 
 
 class Benchmark:
-    """The book is all its chapters in one file."""
+    """In the server, "book" is its longest chapter, open in a project that holds all the others."""
 
     def __init__(self, data: Path, folder: Path, ltex: str | None) -> None:
-        self.data, self.folder, self.ltex = data, folder, ltex
-        book = data / "large/hott"
-        self.texts = {
-            "sentence": SENTENCE,
-            "paper": (data / "papers/emcee/ms.tex").read_text(encoding="utf-8"),
-            "chapter": (book / "equivalences.tex").read_text(encoding="utf-8"),
-            "book": "\n\n".join(path.read_text(encoding="utf-8") for path in sorted(book.glob("*.tex"))),
-        }
-        self.workspace = Workspace()
-        for name, text in self.texts.items():
-            (folder / f"{name}.tex").write_text(text, encoding="utf-8")
+        self.data, self.folder, self.ltex, self.workspace = data, folder, ltex, Workspace()
+        chapters = sorted(shutil.copytree(data / "large/hott", folder / "book").glob("*.tex"))
+        inputs = "".join(rf"\input{{{path.stem}}}" for path in chapters)
+        (folder / "book/main.tex").write_text(rf"\documentclass{{book}}\begin{{document}}{inputs}", encoding="utf-8")
+        self.paths = {name: folder / f"{name}.tex" for name in ("sentence", "paper", _ONE_FILE)}
+        self.paths["book"] = max(chapters, key=lambda path: path.stat().st_size)
+        self.paths["sentence"].write_text(SENTENCE, encoding="utf-8")
+        self.paths["paper"].write_bytes((data / "papers/emcee/ms.tex").read_bytes())
+        self.paths[_ONE_FILE].write_bytes(b"\n\n".join(path.read_bytes() for path in chapters))
+        self.texts = {name: path.read_text(encoding="utf-8") for name, path in self.paths.items()}
+
+    def _open(self, editor: Editor, name: str) -> Tab:
+        return editor.open(self.texts[name], str(self.paths[name]))
 
     def _server(self, store: str) -> Editor:
         return Editor(self.folder, env={"JEAS_RESULTS_DIR": str(self.folder / store)})
@@ -84,10 +88,12 @@ class Benchmark:
         spots, started = self._spots(self.texts[name], keystrokes), time.perf_counter()
         can = capabilities(pulls=False) | {"workspace": {"configuration": True}}
         with (
-            Editor(self.folder, can, command=shlex.split(self.ltex or "")) if is_peer else self._server(name) as editor
+            Editor(self.folder, can, command=shlex.split(self.ltex or ""))
+            if is_peer
+            else self._server("check") as editor
         ):
             result = peers.next_push if is_peer else Tab.diagnostics
-            result(tab := editor.open(self.texts[name]))
+            result(tab := self._open(editor, name))
             first = 1000 * (time.perf_counter() - started)
 
             def mistype(spot: int) -> None:
@@ -103,9 +109,9 @@ class Benchmark:
             report("Launch and first check", name, first, LTEX, theirs[0])
             report("Launch and reopen", name, self._checks(name, is_peer=False, keystrokes=0)[0], LTEX, theirs[0])
             report("Re-check after a typo", name, again, LTEX, theirs[1])
-        for name in ("sentence", "paper", "chapter"):
-            report("`jeas check`", name, [command_time(self.folder / "new", "check", self.folder / f"{name}.tex")])
-        report("`jeas check`, again", "book", [command_time(self.folder / "book", "check", self.folder / "book.tex")])
+        for name, path in (self.paths | {"book": self.folder / "book"}).items():
+            for work in ("`jeas check`", "`jeas check`, again") if name != _ONE_FILE else ():
+                report(work, name, [command_time(self.folder / "command", "check", path)])
 
     def rewrite(self) -> None:
         peer, drafts = peers.Reviser(), [draft for draft, _ in read_pairs(self.data / "smith/test.jsonl")[:41]]
@@ -115,7 +121,7 @@ class Benchmark:
             editor.open(f"We {MASK} it.").actions("quickfix", 4)
             for name in ("sentence", "paper", "book"):
                 spots, document = self._spots(self.texts[name], 9), self._project(self.texts[name]).document
-                (tab := editor.open(self.texts[name])).actions("refactor.rewrite", 0, trigger=2)
+                (tab := self._open(editor, name)).actions("refactor.rewrite", 0, trigger=2)
                 ours = [milliseconds(tab.actions, "refactor.rewrite", spot) for spot in spots]
                 chosen = [s.text for s in document.sentences if any(s.span.start < at < s.span.end for at in spots)]
                 report("First rewrite", name, ours, CT2, [peer.time([text]) for text in chosen])
@@ -128,21 +134,16 @@ class Benchmark:
         for name in ("sentence", "paper"):
             texts = [sentence.text for sentence in self._project(self.texts[name]).document.sentences]
             texts = [t for t in texts if len(t) <= MAX_SENTENCE_CHARACTERS and len(WORD.findall(t)) >= MIN_WORDS]
-            ours = [command_time(self.folder, "revise", "--all", self.folder / f"{name}.tex")]
+            ours = [command_time(self.folder, "revise", "--all", self.paths[name])]
             report("`jeas revise --all`", name, ours, f"{CT2}, already loaded", [peer.time(texts)])
-        report(
-            "`jeas revise --all`",
-            "chapter",
-            [command_time(self.folder, "revise", "--all", self.folder / "chapter.tex")],
-        )
 
     def suggest(self) -> None:
         peer = peers.Completer(load_suggester(lambda *_: None, True))
         with self._server("suggest") as editor:
-            for name in ("sentence", "paper", "book"):
+            for name, text in self.texts.items():
                 ours, theirs = [], []
-                for spot in self._spots(self.texts[name], 2):
-                    tab = editor.open(self.texts[name][:spot] + "\n\n" + self.texts[name][spot:].partition("\n\n")[2])
+                for spot in self._spots(text, 2):
+                    tab = editor.open(text[:spot] + "\n\n" + text[spot:].partition("\n\n")[2], str(self.paths[name]))
                     for at, lap, suggestion in _typing(tab, spot, " results of the second experiment"):
                         if cursor := cursor_at(self._project(tab.text), at):
                             ours.append(lap)
@@ -166,7 +167,7 @@ class Benchmark:
 
     def idle(self) -> None:
         with self._server("idle") as editor:
-            editor.open(self.texts["paper"]).diagnostics()
+            self._open(editor, "paper").diagnostics()
             (tab := editor.open(f"We {MASK} the ")).actions("quickfix", 4)
             tab.suggestion()
             time.sleep(1)

@@ -1,3 +1,4 @@
+from jeas.assist import rewrite
 from jeas.assist.consensus import by_consensus
 from jeas.assist.project import Workspace
 from jeas.assist.rewrite import Draft, wordings
@@ -37,6 +38,14 @@ def test_a_term_that_looks_like_a_typo_survives(reviser):
 def test_revising_a_passage_leaves_its_good_sentences_alone(jeas):
     revised = jeas("revise", "--all", "--write", stdin=f"{GOOD} The results shows that method work good.").stdout
     assert revised.startswith(f"{GOOD} The results show")
+
+
+def test_when_no_rewrite_is_safe_plain_typos_are_still_mended(reviser, monkeypatch):
+    monkeypatch.setattr(rewrite, "wordings", lambda *_: [])
+    project = Workspace().project(None, "The differnce lies in the qxvlorb step.", "plaintext", Macros())
+    (sentence,) = project.document.sentences
+    found = rewrite.wordings_for(sentence, Draft(sentence.text), reviser)
+    assert found == ["The difference lies in the qxvlorb step."]
 
 
 def test_the_wording_that_most_agrees_with_the_rest_comes_first():

@@ -27,6 +27,7 @@ MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
 _SEARCH = Search(width=6, max_tokens=9, margin=5.0)
 _MOST_CANDIDATES, _TOKENS_AFTER = 30, 5
+_PHRASE_HANDICAP = 1.3  # In the final order: of two fills that fit about as well, one word is the smaller guess.
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
 Votes = dict[str, float]
@@ -99,9 +100,7 @@ def _fluency(gap: Gap, candidates: list[str], completer: Completer) -> list[floa
     lead, after = spell_unnumbered(gap.lead), completer.tokens(spell_unnumbered(gap.after))[:_TOKENS_AFTER]
     fills = [completer.tokens(" " * lead.endswith(" ") + fill) for fill in candidates]
     scores = completer.log_probabilities(lead.rstrip(), [(*fill, *after) for fill in fills])
-    return [
-        0.43 * sum(row[: len(fill)]) + 0.53 * sum(row[len(fill) :]) for fill, row in zip(fills, scores, strict=True)
-    ]
+    return [0.5 * sum(row[: len(fill)]) + 0.53 * sum(row[len(fill) :]) for fill, row in zip(fills, scores, strict=True)]
 
 
 def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) -> list[str]:
@@ -111,10 +110,12 @@ def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) ->
     def support(fill: str) -> float:
         word, forward, backward, own = (votes.get(fill, 0) for votes in (words, forwards, backwards, written))
         if " " in fill:
-            score = 0.36 * math.log(forward + 3e-3) + 0.15 * math.log(backward + 3e-3) + 0.2 - (fill.count(" ") > 1)
+            score = 0.34 * math.log(forward + 3e-3) + 0.15 * math.log(backward + 3e-3) + 1.7
         else:
-            score = 0.4 * math.log(word + 0.3 * forward + 1e-3)  # A pair of tokens may be one word.
-        return score + 0.07 * math.log(own + 1e-3)
+            score = 0.45 * math.log(word + 0.3 * forward + 3e-4)  # A pair of tokens may be one word.
+        # Every model favours common words, so their sum would count that several times.
+        commonness = sum(math.log(lexicon().count(each) + 1) for each in fill.split())
+        return score + 0.1 * math.log(own + 1e-3) - 0.17 * commonness
 
     votes = Counter[str]()
     for source in (words, forwards, backwards, written):
@@ -125,7 +126,8 @@ def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) ->
     distinct: dict[str, str] = {}
     for fill in sorted(scores, key=scores.__getitem__, reverse=True):
         distinct.setdefault(fill.lower(), fill)
-    return _with_phrases(list(distinct.values()), MOST_FILLS, LEAST_PHRASES)
+    chosen = _with_phrases(list(distinct.values()), MOST_FILLS, LEAST_PHRASES)
+    return sorted(chosen, key=lambda fill: _PHRASE_HANDICAP * (" " in fill) - scores[fill])
 
 
 def _with_phrases(ranked: list[str], most: int, least_phrases: int) -> list[str]:

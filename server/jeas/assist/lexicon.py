@@ -6,6 +6,7 @@ import functools
 import gzip
 import math
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from rapidfuzz import process
@@ -85,9 +86,9 @@ def lexicon() -> Lexicon:
     return Lexicon(dict(zip(fields[::2], map(int, fields[1::2]), strict=True)))
 
 
-def without_typos(text: str) -> str:
+def without_typos(text: str, is_sure: Callable[[str], bool] = lambda word: True) -> str:
     def mended(found: re.Match[str]) -> str:
-        meant = lexicon().likely_meant(found[0]) or found[0]
+        meant = (is_sure(found[0]) and lexicon().likely_meant(found[0])) or found[0]
         return meant.capitalize() if found[0].istitle() else meant
 
     return WORD.sub(mended, text)

@@ -8,6 +8,7 @@ from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.consensus import by_consensus
 from jeas.assist.fill import with_gaps_filled
 from jeas.assist.guard import refusal
+from jeas.assist.lexicon import lexicon, without_typos
 from jeas.assist.liberties import WORDS_PER_GAP, liberties, newness_test
 from jeas.assist.notation import revise_prompt, spell, unspell
 from jeas.assist.project import Project
@@ -95,10 +96,14 @@ def wordings(draft: Draft, reviser: Reviser) -> list[str]:
 
 
 def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:
-    """As a last resort for a sentence with gaps, the draft with its gaps filled."""
+    """As a last resort, the draft with its gaps filled and its plain typos mended."""
     found = wordings(draft, reviser)
-    if GAP in sentence.text and not any(source_edits(sentence, text) for text in found):
-        return [*filter(None, [with_gaps_filled(sentence.text, reviser)])]
+    if (draft.is_singled_out or GAP in draft.text) and all(source_edits(sentence, text) is None for text in found):
+        typos = {word for word in WORD.findall(draft.text) if len(word) > 5 and word.islower()} - draft.terms
+        mended = without_typos(draft.text, lambda word: word in typos and lexicon().is_near_miss(word))
+        texts = (mended, draft.text) if refusal(draft.text, mended.replace(GAP, "_")) is None else (draft.text,)
+        filled = (with_gaps_filled(text, reviser) for text in texts)
+        return next(([text] for text in filled if text and source_edits(sentence, text)), [])
     return found
 
 

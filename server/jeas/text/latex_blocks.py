@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import bisect
+import functools
 import re
 from collections.abc import Iterator
 
@@ -20,6 +21,7 @@ _LANDMARK = re.compile(
     rf"(?=[\\%\r\n])(?:(?P<blank>{BLANK_LINE})|{COMMENT}|{VERBATIM_COMMAND}|\\href\{{[^}}\r\n]{{0,999}}\}}|\\[\\%]"
     r"|\\(?P<side>begin|end) ?\{(?P<name>\w+)\*?\}|\\let\s*\\\w+\s*=?\s*\\iffalse|(?P<disabled>\\iffalse\b|\\if0\b))"
 )
+_EDGE = re.compile(r"\\(begin|end) ?\{([^{}*\s]+)\*?\}")
 _CONDITIONAL = re.compile(rf"{COMMENT}|\\[\\%]|\\newif\s*\\\w+|\\(if(?!f\b|thenelse)[a-zA-Z@]*|fi\b|else\b)")
 
 
@@ -31,9 +33,16 @@ class Regions:
         self._edges: dict[str, list[tuple[int, int, bool]]] = {}
         self._disabled_ends: dict[int, int] | None = None
 
+    @functools.cached_property
+    def _mentions(self) -> dict[str, list[re.Match[str]]]:
+        mentions: dict[str, list[re.Match[str]]] = {}
+        for edge in _EDGE.finditer(self._source):
+            mentions.setdefault(edge[2], []).append(edge)
+        return mentions
+
     def environment_end(self, name: str, start: int) -> int | None:
         if name not in self._edges:
-            found = re.finditer(rf"\\(begin|end) ?\{{{re.escape(name)}\*?\}}", self._source)
+            found = self._mentions.get(name, [])
             self._edges[name] = [(*edge.span(), edge[1] == "end") for edge in found if self._counts(name, edge)]
         edges, depth = self._edges[name], 1
         first = bisect.bisect_left(edges, (start,))

@@ -14,6 +14,7 @@ from jeas.assist.grading.criteria import Criteria
 from jeas.assist.grading.evidence import EvidenceFinder
 from jeas.assist.grading.question import MARKS, RIGHT, Example, Item, Question
 from jeas.assist.grading.views import View, grams, likeness
+from jeas.inference.decoding import softmax
 
 if TYPE_CHECKING:
     from jeas.inference.decoding import softmax

@@ -40,6 +40,16 @@ def test_revising_a_passage_leaves_its_good_sentences_alone(jeas):
     assert revised.startswith(f"{GOOD} The results show")
 
 
+def test_a_passage_keeps_the_idiom_of_its_field(reviser):
+    assert wordings(Draft("We shall assume that every fibre is inhabited.", is_singled_out=False), reviser)[:1] in (
+        [],
+        ["We shall assume that every fibre is inhabited."],
+    )
+    assert wordings(Draft("The two model gives the same result.", is_singled_out=False), reviser)[0].startswith(
+        "The two models give"
+    )
+
+
 def test_when_no_rewrite_is_safe_plain_typos_are_still_mended(reviser, monkeypatch):
     monkeypatch.setattr(rewrite, "wordings", lambda *_: [])
     project = Workspace().project(None, "The differnce lies in the qxvlorb step.", "plaintext", Macros())

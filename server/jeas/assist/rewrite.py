@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
 from jeas.assist.consensus import by_consensus
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-_HEADING_WORDS = 7
+_HEADING_WORDS, _OBJECTIONS_TO_REWORD = 7, 2
 SEARCH = Search(width=6, max_tokens=0, margin=3.0, length_reward=0.4)
 # All in nats.
 NEW_WORD_COST, TIMID_NEW_WORD_COST = 0.4, 4.0
@@ -54,14 +54,16 @@ class Rewrite(NamedTuple):
     edits: list[Edit]
 
 
-def _needs_revising(draft: Draft, reviser: Reviser) -> bool:
+def _licence(draft: Draft, reviser: Reviser) -> Literal["leave", "mend", "reword"]:
     """Almost any sentence could be put another way, so one in a passage is revised only for a strong reason."""
     if len(draft.text) > MAX_SENTENCE_CHARACTERS or (words := len(WORD.findall(draft.text))) < MIN_WORDS:
-        return False
+        return "leave"
     if draft.is_singled_out or GAP in draft.text:
-        return True
-    is_heading = words < _HEADING_WORDS and draft.text[-1] not in ".?!"
-    return not is_heading and reviser.objects(draft.prompt, spell(draft.text), LEAST_OBJECTION)
+        return "reword"
+    if words < _HEADING_WORDS and draft.text[-1] not in ".?!":
+        return "leave"
+    objections = reviser.objections(draft.prompt, spell(draft.text), LEAST_OBJECTION)
+    return "reword" if objections >= _OBJECTIONS_TO_REWORD else "mend" if objections else "leave"
 
 
 def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cost: float) -> dict[str, float]:
@@ -81,7 +83,7 @@ def less_liberties(draft: Draft, scores: dict[str, float]) -> dict[str, float]:
 
 
 def timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
-    """For when the guard refused all that the reviser first thought of."""
+    """For a light mending, and for when the guard refused all that the reviser first thought of."""
     hidden, reveal = hide_terms(draft.text, draft.terms)
     found = scored_wordings(Draft(hidden), reviser, SEARCH, TIMID_NEW_WORD_COST)
     return {reveal(text): score for text, score in found.items() if refusal(draft.text, reveal(text)) is None}
@@ -89,10 +91,13 @@ def timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
 
 def wordings(draft: Draft, reviser: Reviser) -> list[str]:
     """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
-    if not _needs_revising(draft, reviser):
+    if (licence := _licence(draft, reviser)) == "leave":
         return []
-    found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) or timid_wordings(draft, reviser)
-    return list(dict.fromkeys(map(with_right_articles, by_consensus(less_liberties(draft, found)))))
+    found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) if licence == "reword" else {}
+    found = found or timid_wordings(draft, reviser)
+    ranked = list(dict.fromkeys(map(with_right_articles, by_consensus(less_liberties(draft, found)))))
+    # A lone objection that only other content words would meet is a matter of taste, or of the field's idiom.
+    return [text for text in ranked if licence == "reword" or not liberties(draft.text, text)]
 
 
 def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:

@@ -31,13 +31,13 @@ class Reviser:
         )
         return [(self.tokenizer.decode(list(tokens)), score) for score, tokens in found]
 
-    def objects(self, prompt: str, answer: str, margin: float) -> bool:
-        """Whether the model prefers another token to one of `answer` by `margin` nats. It takes a single step."""
+    def objections(self, prompt: str, answer: str, margin: float) -> int:
+        """To how many tokens of `answer` the model prefers another by `margin` nats. It takes a single step."""
         tokens = self.tokenizer.encode(answer)[:-1]  # Not its end: an item or a display may well lack a full stop.
         prefixes = [(START, *tokens[:done]) for done in range(len(tokens))]
         scores, likeliest = self.read(self.tokenizer.encode(prompt)).extend(prefixes, ["top_scores", "top_tokens"])
         is_close = (likeliest == np.array(tokens)[:, None]) & (scores > scores[:, :1] - margin)  # (tokens, likeliest)
-        return not is_close.any(axis=1).all()
+        return int((~is_close.any(axis=1)).sum())
 
 
 class _Judge:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import operator
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -27,8 +26,8 @@ def _quotation(draft: str, candidate: str) -> bool:
 
 def _trails_off(draft: str, candidate: str) -> bool:
     """Refused at its full stop, a beam may ramble on until it has said what the guard missed."""
-    stops = (len(re.findall(r"[a-z]{3}[.?!] ", text)) for text in (draft, candidate))
-    return operator.lt(*stops)
+    old, new = (len(re.findall(r"[a-z]{3}[.?!] ", text)) for text in (draft, candidate))
+    return new > old
 
 
 def _repeats(text: str) -> Counter[tuple[str, ...]]:

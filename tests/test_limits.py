@@ -1,5 +1,6 @@
 """Input past a limit is refused, or passed over, within a cap on memory and processor time."""
 
+import re
 import signal
 import subprocess
 import sys
@@ -51,7 +52,7 @@ def test_one_oversized_sentence_does_not_stop_the_rest(capped, name, text):
     Path(name).write_text(text + FAULTY)
     assert f"{name}:3:" in capped("check", name).stdout
     assert capped("revise", "--all", "--write", name).returncode == 0
-    assert Path(name).read_text().startswith(text + "\n\nWe count the ")
+    assert re.fullmatch(r"\n\nWe count(ed)? the (number of )?cells\.\n", Path(name).read_text().removeprefix(text))
 
 
 def test_an_oversized_sentence_is_named(capped):

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
 _SEARCH = Search(width=6, max_tokens=9, margin=5.0)
-_MOST_CANDIDATES, _TOKENS_AFTER = 30, 5
+_MOST_CANDIDATES, _TOKENS_AFTER = 39, 5
 _PHRASE_HANDICAP = 1.3  # In the final order: of two fills that fit about as well, one word is the smaller guess.
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
@@ -85,7 +85,7 @@ def encoder_votes(gap: Gap, encoder: Encoder) -> tuple[Votes, Votes, Votes]:
         return {"".join(w.text for w in words).strip(): math.prod(w.probability for w in words) for words in fillings}
 
     words, firsts, seconds = likeliest(([mask], 0), ([mask, mask], 0), ([mask, mask], 1))
-    firsts, seconds = firsts[:5], [word for word in seconds if word.is_spaced][:2]
+    firsts, seconds = firsts[:8], [word for word in seconds if word.is_spaced][:3]
     partners = likeliest(*(([w.token, mask], 1) for w in firsts), *(([mask, w.token], 0) for w in seconds))
     after_firsts, before_seconds = partners[: len(firsts)], partners[len(firsts) :]
     return (
@@ -121,7 +121,7 @@ def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) ->
     for source in (words, forwards, backwards, written):
         votes.update(source)
     proposed = [fill for fill, _ in votes.most_common() if gap.takes(fill)]
-    candidates = _with_phrases(proposed, _MOST_CANDIDATES, 2 * _MOST_CANDIDATES // 3)
+    candidates = _with_phrases(proposed, _MOST_CANDIDATES, _MOST_CANDIDATES - 10)
     scores = {f: support(f) + fit for f, fit in zip(candidates, _fluency(gap, candidates, completer), strict=True)}
     distinct: dict[str, str] = {}
     for fill in sorted(scores, key=scores.__getitem__, reverse=True):

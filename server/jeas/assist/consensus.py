@@ -7,7 +7,7 @@ from collections import Counter
 
 from jeas.text.prose import TOKEN
 
-TEMPERATURE = 1.5  # nats
+_TEMPERATURE = 1.5  # nats
 _Grams = list[Counter[tuple[str, ...]]]
 
 
@@ -22,9 +22,9 @@ def _agreement(one: _Grams, other: _Grams) -> float:
     return math.exp(math.log(math.prod(precisions)) / 4 + min(0, 1 - other[0].total() / max(1, one[0].total())))
 
 
-def by_consensus(scores: dict[str, float], temperature: float = TEMPERATURE) -> list[str]:
+def by_consensus(scores: dict[str, float]) -> list[str]:
     grams, best = {text: _grams(text) for text in scores}, max(scores.values(), default=0)
-    weights = {text: math.exp((score - best) / temperature) for text, score in scores.items()}
+    weights = {text: math.exp((score - best) / _TEMPERATURE) for text, score in scores.items()}
 
     def support(text: str) -> tuple[float, float]:
         return sum(weight * _agreement(grams[text], grams[other]) for other, weight in weights.items()), scores[text]

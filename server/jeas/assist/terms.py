@@ -20,8 +20,8 @@ _RARE = 300  # Occurrences in the lexicon's corpus; about one in 40,000 words.
 
 def _uses(document: Document) -> Counter[str]:
     if "words" not in document.derived:
-        words = Counter(word for sentence in document.sentences for word in WORD.findall(sentence.text))
-        document.derived["words"] = Counter(map(stem, words.elements()))
+        words = (word for sentence in document.sentences for word in WORD.findall(sentence.text))
+        document.derived["words"] = Counter(map(stem, words))
     uses: Counter[str] = document.derived["words"]
     return uses
 

@@ -17,8 +17,7 @@ from jeas.assist.grading.views import View, grams, likeness
 from jeas.inference.decoding import softmax
 
 if TYPE_CHECKING:
-    from jeas.inference.decoding import softmax
-from jeas.inference.session import Array
+    from jeas.inference.session import Array
 
 Read = Callable[[Sequence[str]], list[Answer]]
 MOST_EXAMPLES, FOLDS = 400, 4

@@ -6,6 +6,7 @@ import re
 
 from rapidfuzz.distance import OSA
 
+from jeas.assist.checks.usage import stem
 from jeas.assist.lexicon import lexicon, without_typos
 from jeas.assist.liberties import content_words, root
 from jeas.text.prose import GAP, PLACEHOLDERS, WORD
@@ -75,7 +76,7 @@ def invents_a_term(draft: str, candidate: str) -> bool:
     old = WORD.findall(f"{draft} {without_typos(draft)}".lower())
     for word in set(WORD.findall(candidate.lower())).difference(old):
         if not lexicon().knows(word):
-            if word.removesuffix("'s").removesuffix("s") not in " ".join(old):
+            if stem(word) not in " ".join(old):
                 return True
         elif GAP not in draft and len(word) > 3 and lexicon().count(word) < _RARE_COUNT and not _is_like_one(word, old):
             return True

@@ -55,8 +55,7 @@ def latex_errors(path: Path) -> Counter[str]:
 
 
 def _sentences(path: Path) -> list[str]:
-    project = Workspace().project(path, read_file(path).text, "latex", Macros())
-    return [sentence.text for sentence in project.document.sentences]
+    return Workspace().project(path, read_file(path).text, "latex", Macros()).document.texts
 
 
 def survives(source: Path) -> bool:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import functools
 import sys
-import tempfile
+from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import ctranslate2
@@ -30,7 +31,8 @@ def next_push(tab: Tab) -> Json:
     return tab.editor.notice("textDocument/publishDiagnostics")
 
 
-def _converted(name: str, model_class: Any, peer_class: Any) -> Any:
+def _converted(name: str, model_class: Any, peer_class: Any, scratch: Path) -> Callable[[], Any]:
+    """A function that loads the peer."""
     base = BASES[name].folder()
     model = model_class.from_pretrained(base, dtype="float32")
     weights, adapter = Checkpoint(base / BASE_WEIGHTS_FILE), Checkpoint(find_pack(name).folder / ADAPTER_FILE)
@@ -47,15 +49,15 @@ def _converted(name: str, model_class: Any, peer_class: Any) -> Any:
                 tokenizer.bos_token = tokenizer.eos_token = tokenizer.unk_token = "<|endoftext|>"
             return tokenizer
 
-    with tempfile.TemporaryDirectory() as folder:
-        Converter(str(base)).convert(f"{folder}/peer", quantization="int8")
-        return peer_class(f"{folder}/peer", compute_type="int8", intra_threads=THREADS)
+    folder = Converter(str(base)).convert(str(scratch / name), quantization="int8")
+    return lambda: peer_class(folder, compute_type="int8", intra_threads=THREADS)
 
 
 class Reviser:
-    def __init__(self) -> None:
+    def __init__(self, scratch: Path) -> None:
         self._pieces = transformers.T5Tokenizer.from_pretrained(BASES["reviser"].folder())
-        self._model = _converted("reviser", transformers.T5ForConditionalGeneration, ctranslate2.Translator)
+        self.load = _converted("reviser", transformers.T5ForConditionalGeneration, ctranslate2.Translator, scratch)
+        self._model = self.load()
 
     def time(self, sentences: list[str]) -> float:
         """One output for each, with JEAS's beam. CTranslate2 sorts several by length and runs them in batches."""
@@ -64,10 +66,10 @@ class Reviser:
 
 
 class Completer:
-    def __init__(self, suggester: Suggester) -> None:
+    def __init__(self, suggester: Suggester, scratch: Path) -> None:
         self._suggester = suggester
         self._pieces = tokenizers.Tokenizer.from_file(str(BASES["completer"].folder() / "tokenizer.json"))
-        self._model = _converted("completer", transformers.LlamaForCausalLM, ctranslate2.Generator)
+        self._model = _converted("completer", transformers.LlamaForCausalLM, ctranslate2.Generator, scratch)()
 
     def time(self, cursor: Cursor, suggestion: str) -> float:
         """On the same tokens, the earlier sentences cached, for as many new ones as JEAS shows and one more."""

@@ -114,7 +114,8 @@ class Benchmark:
                 report(work, name, [command_time(self.folder / "command", "check", path)])
 
     def rewrite(self) -> None:
-        peer, drafts = peers.Reviser(), [draft for draft, _ in read_pairs(self.data / "smith/test.jsonl")[:41]]
+        peer = peers.Reviser(self.folder)
+        drafts = [draft for draft, _ in read_pairs(self.data / "smith/test.jsonl")[:41]]
         with self._server("rewrite") as editor:
             ours = [milliseconds(editor.open(draft).actions, "refactor.rewrite", 0, len(draft)) for draft in drafts]
             report("First rewrite", "real draft", ours[1:], CT2, [peer.time([as_prose(draft)]) for draft in drafts[1:]])
@@ -132,13 +133,15 @@ class Benchmark:
                 )
                 tab.close()
         for name in ("sentence", "paper"):
-            texts = [sentence.text for sentence in self._project(self.texts[name]).document.sentences]
+            texts = self._project(self.texts[name]).document.texts
             texts = [t for t in texts if len(t) <= MAX_SENTENCE_CHARACTERS and len(WORD.findall(t)) >= MIN_WORDS]
             ours = [command_time(self.folder, "revise", "--all", self.paths[name])]
-            report("`jeas revise --all`", name, ours, f"{CT2}, already loaded", [peer.time(texts)])
+            report(
+                "`jeas revise --all`", name, ours, f"{CT2}, with loading", [milliseconds(peer.load) + peer.time(texts)]
+            )
 
     def suggest(self) -> None:
-        peer = peers.Completer(load_suggester(lambda *_: None, True))
+        peer = peers.Completer(load_suggester(lambda *_: None, True), self.folder)
         with self._server("suggest") as editor:
             for name, text in self.texts.items():
                 ours, theirs = [], []

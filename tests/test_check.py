@@ -32,6 +32,9 @@ def check(encoder):
     ("marked", "item", "fixed"),
     [
         ("We repeated the «mesurement» twice.", "spelling", "measurement"),
+        ("The stain gives a «briliant» signal in the nucleus.", "spelling", "brilliant"),
+        ("We stained the roots «aswell» as the leaves.", "spelling", "as well"),
+        ("We compared several «algoritm» on the same data.", "spelling", "algorithms"),
         ("This is «important» result for the field.", "article", "an important"),
         ("It took «a hour» to finish.", "article", "an hour"),
         ("We tested several «sample» from each site.", "noun-number", "samples"),

@@ -153,6 +153,14 @@ def test_parsing_after_an_edit_equals_parsing_afresh(source, typed, at, language
     assert again.sentences == Document(edited, language, Macros()).sentences
 
 
+@given(sources, st.integers(0, 200), st.integers(0, 30), languages)
+def test_a_selection_finds_a_sentence_if_it_touches_any(source, start, length, language):
+    parsed, selection = document(source, language), Span(start, start + length)
+    touched = [sentence for sentence in parsed.sentences if sentence.span.touches(selection)]
+    found = parsed.sentences_in(selection)
+    assert bool(found) == bool(touched) and all(sentence in touched for sentence in found)
+
+
 @given(st.text("a\n\r\f\u2028é日😀\ufeff", max_size=30), st.sampled_from(["utf-8", "utf-16", "utf-32"]))
 def test_positions_round_trip(text, encoding):
     lines = LineIndex(text, encoding)

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jeas.assist.grading import tables
+from jeas.assist.grading import saved, tables
 from jeas.assist.grading.answers import Reader, quote
 from jeas.assist.grading.grader import Grader
-from jeas.assist.grading.question import parse_question, read_question
+from jeas.assist.grading.question import Example, parse_question, read_question
 from jeas.assist.grading.sheet import Sheet
 from jeas.assist.grading.validity import Validity
 from jeas.errors import JeasError
@@ -108,6 +108,20 @@ def test_her_corrections_are_kept_and_learned_and_ours_are_not_taken_for_hers(gr
 def test_a_saved_grader_marks_new_answers_as_she_would(grade):
     grade([{"id": str(n), "answer": BAD, "tense": "△"} for n in range(3)], "--save", "saved")
     assert grade([{"id": "9", "answer": BAD}], question="saved")[0]["tense"] == "△"
+    grade([{"id": "1", "answer": GOOD, "tense": "○"}], "--save", "saved")
+    assert Path("saved/grader.json.bak").read_text(encoding="utf-8").count(BAD) == 3
+
+
+def test_a_grader_of_format_1_opens_whole():
+    question, marked = saved.load(Path(__file__).parent / "stored" / "grader-1")
+    assert [(item.id, item.points) for item in question.items] == [("tense", (2, 1, 0))]
+    assert marked == [Example(BAD, {"tense": "×"}, {"tense": "lives"})]
+
+
+def test_a_report_cannot_take_the_place_of_another_kind_of_file(jeas):
+    Path("notes.tex").write_text("Mine.")
+    done = jeas("grade", EXAMPLES / "exercise/question.toml", "answers.csv", "--report", "notes.tex")
+    assert "must end in .html" in done.stderr and Path("notes.tex").read_text() == "Mine."
 
 
 def test_an_answer_stays_text_in_the_sheet_and_the_page(grade, jeas):

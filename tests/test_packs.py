@@ -2,6 +2,7 @@
 
 import http.server
 import json
+import os
 import resource
 import shutil
 import subprocess
@@ -161,6 +162,16 @@ def test_a_damaged_cache_is_made_afresh(jeas, hub):
         path.write_bytes(bytes(path.stat().st_size))
     assert "damaged" in jeas("models").stdout
     assert jeas("models", "prepare", "reviser").returncode == 0 and is_ready()
+
+
+def test_a_version_unused_for_a_month_is_deleted(jeas, hub):
+    jeas("models", "prepare", "reviser")
+    own = store.prepared_folder(find_pack("reviser"))
+    old, recent = (shutil.copytree(own, own.with_name(name)) for name in ("old", "recent"))
+    for folder in (old, own):
+        os.utime(folder / "receipt.json", (0, 0))
+    jeas("models", "prepare", "reviser")
+    assert set(own.parent.iterdir()) == {own, recent}
 
 
 def test_an_interrupted_download_is_taken_up_again(jeas, hub):

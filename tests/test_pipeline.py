@@ -120,9 +120,15 @@ def test_a_later_group_of_beams_avoids_the_token_of_an_earlier_one():
 
 
 def test_masking_alone_leaves_a_gap_in_every_sentence():
-    drafts = pseudo_drafts(FINALS, Mix(masking=1, slips=0, typos=0), None, random.Random(0))
+    drafts = pseudo_drafts(FINALS, Mix(masking=1, slips=0, typos=0), None, {}, random.Random(0))
     figures = profile(list(map(Pair, drafts, FINALS)))
     assert figures["% with a gap"] == 100 and figures["content word added, per 100 tokens"] == 0
+
+
+def test_word_choices_need_none_of_the_learned_noisers(lab, tmp_path):
+    mix = Mix(entailment=0, style=0, grammar=0, word_choice=99, masking=0, slips=0, typos=0)
+    generate(lab / "sentences", output=tmp_path, mix=mix, **OPTIONS)
+    assert all(draft != final for draft, final in rows(tmp_path, "draft", "final") if final in FINALS[:2])
 
 
 def test_word_choices_are_learned_from_what_drafts_keep_putting_in_a_words_place():

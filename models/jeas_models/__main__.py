@@ -20,7 +20,7 @@ _RECIPES = {
     "completer": ("jeas_models.recipes.completer:train", "The model behind suggestions."),
     "baseline": ("jeas_models.recipes.baseline:train", "One of the paper's baselines."),
     "lexicon": ("jeas_models.recipes.lexicon:build", "The word lists."),
-    "thresholds": ("jeas_models.evaluation.thresholds:tune", "The checker's threshold for each item."),
+    "calibrate": ("jeas_models.evaluation.calibration:calibrate", "How far the checker trusts each of its clues."),
     "habits": ("jeas_models.evaluation.habits:fit", "The completer's weights for a project's n-grams."),
 }
 _MEASURES = {

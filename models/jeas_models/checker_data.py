@@ -20,6 +20,7 @@ from jeas_models.corpus import passages, smith_pairs
 from jeas_models.noisers.placeholders import add_placeholders
 from jeas_models.noisers.slips import Word, add_slips
 
+TAGGER = "en_core_web_sm"
 _DEBRIS = re.compile(r" [,.;)]|\(\)|\( |,[A-Za-z]|^[a-z]")  # Left where extraction dropped a formula or citation.
 
 

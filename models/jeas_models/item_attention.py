@@ -50,9 +50,8 @@ class ItemAttention(nn.Module):
         """Logits (answers, items, marks), and attention (answers, items, words)."""
         x, is_word = self.embedding(words), words != PAD
         # Each answer backwards, with its padding still at the end.
-        mirror = ((is_word.sum(1, keepdim=True) - 1 - torch.arange(words.shape[1])) % words.shape[1])[
-            ..., None
-        ].expand_as(x)
+        places = (is_word.sum(1, keepdim=True) - 1 - torch.arange(words.shape[1])) % words.shape[1]
+        mirror = places[..., None].expand_as(x)
         states = self.forwards(x)[0] + self.backwards(x.gather(1, mirror))[0].gather(1, mirror)
         scores = torch.einsum("awd,id->aiw", states, (self.m @ self.v)[..., 0]).tanh()
         attention = scores.masked_fill(~is_word[:, None], -torch.inf).softmax(-1)

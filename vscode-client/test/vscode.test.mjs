@@ -26,7 +26,8 @@ let server, browser, page;
 function configure(settings) {
   const quiet = { "workbench.startupEditor": "none", "workbench.secondarySideBar.defaultVisibility": "hidden", "chat.disableAIFeatures": true };
   const looks = { "editor.fontSize": 16, "editor.minimap.enabled": false, "editor.wordWrap": "on", "workbench.activityBar.location": "hidden" };
-  fs.writeFileSync(settingsFile, JSON.stringify({ ...quiet, ...looks, ...settings }));
+  const untrusted = { "security.workspace.trust.startupPrompt": "never", "security.workspace.trust.banner": "never" };
+  fs.writeFileSync(settingsFile, JSON.stringify({ ...quiet, ...looks, ...untrusted, ...settings }));
 }
 
 const editorText = async () => (await page.locator(".editor-instance .view-lines").first().innerText()).replace(/\s+/g, " ");
@@ -57,7 +58,9 @@ async function chooseAction(text) {
 }
 
 before(async () => {
-  fs.mkdirSync(folder);
+  fs.mkdirSync(path.join(folder, ".vscode"), { recursive: true });
+  // The folder is not trusted until the last test, so this choice of a program must have no effect before then.
+  fs.writeFileSync(path.join(folder, ".vscode", "settings.json"), JSON.stringify({ "jeas.serverPath": path.join(home, "missing") }));
   fs.mkdirSync(path.dirname(settingsFile), { recursive: true });
   fs.writeFileSync(path.join(folder, "paper.tex"), DRAFT);
   configure({ "jeas.pythonPath": which("python3") });
@@ -68,7 +71,7 @@ before(async () => {
   // code-server needs the Node.js that lies beside it.
   const env = { ...process.env, PATH: `${path.dirname(codeServer)}:${PATH}`, EXTENSIONS_GALLERY: "{}" };
   execFileSync(codeServer, [...options, "--install-extension", path.resolve("jeas.vsix")], { env });
-  const flags = "--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check --disable-workspace-trust";
+  const flags = "--auth none --bind-addr 127.0.0.1:0 --disable-telemetry --disable-update-check";
   server = spawn(codeServer, [...options, ...flags.split(" ")], { env, detached: true });
   const address = await new Promise((resolve) =>
     server.stdout.on("data", (line) => /http:\/\/127\.0\.0\.1:\d+/.exec(line)?.forEach(resolve)),
@@ -154,9 +157,9 @@ test("restarts a crashed server, and checks an unsaved file", async () => {
   await status("JEAS: ready");
 });
 
-test("says why a start failed", async () => {
-  fs.mkdirSync(path.join(folder, ".vscode"));
-  fs.writeFileSync(path.join(folder, ".vscode", "settings.json"), JSON.stringify({ "jeas.serverPath": path.join(home, "missing") }));
+test("lets a workspace choose the program once it is trusted, and says why a start failed", async () => {
+  await page.locator(".statusbar-item", { hasText: "Restricted Mode" }).click();
+  await page.getByRole("button", { name: /^Trust\b/ }).first().click();
   await page.locator(".notification-toast", { hasText: "jeas.serverPath must be the full path" }).waitFor();
   await status("JEAS: stopped");
 });

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gzip
 import json
 import random
 from collections import Counter, defaultdict
@@ -20,6 +19,7 @@ from jeas.assist.grading.views import grams
 from jeas.assist.models import load_encoder
 from jeas_models import item_attention
 from jeas_models.noisers.pseudo_negatives import pseudo_negatives
+from jeas_models.pipeline.shards import json_lines
 
 FOLDS, SHARES = 5, (0.1, 0.2, 0.3, 0.4, 0.5)
 Marks = list[dict[str, str]]
@@ -52,10 +52,8 @@ def _regression(train: Sequence[Example], test: Sequence[Example], item: str) ->
     found = [grams(words := words_of(example.text), range(len(words))) for example in (*train, *test)]
     vocabulary = sorted(frozenset().union(*found[: len(train)]))
     features = torch.tensor([[1.0, *(gram in own for gram in vocabulary)] for own in found])
-    marks, weights = (
-        torch.tensor([MARKS.index(e.marks[item]) for e in train]),
-        torch.zeros(features.shape[1], 3, requires_grad=True),
-    )
+    marks = torch.tensor([MARKS.index(example.marks[item]) for example in train])
+    weights = torch.zeros(features.shape[1], len(MARKS), requires_grad=True)
     optimizer = torch.optim.Adam([weights], lr=0.05)
     for _ in range(150):
         optimizer.zero_grad()
@@ -71,10 +69,8 @@ def exercises(folder: Path) -> None:
     tally, read, rng = Tally(), Reader(load_encoder(lambda *_: None, True)), random.Random(0)
     for path in sorted(folder.glob("*/question.toml")):
         question = read_question(path)
-        items, answers = (
-            [item.id for item in question.items],
-            Sheet(path.with_name("answers.csv"), question, None, None),
-        )
+        items = [item.id for item in question.items]
+        answers = Sheet(path.with_name("answers.csv"), question, None, None)
         folds = [[row.example for row in answers.rows[fold::FOLDS]] for fold in range(FOLDS)]
         for fold in range(FOLDS):
             test, dev, *rest = folds[fold:] + folds[:fold]
@@ -93,9 +89,8 @@ def beetle(path: Path) -> None:
     """Beetle's unseen answers. Each question is one item: correct is ○, partly correct △, and the rest ×."""
     torch.set_num_threads(1)
     by_question = defaultdict[str, list[dict[str, Any]]](list)
-    with gzip.open(path, "rt", encoding="utf-8") as lines:
-        for row in map(json.loads, lines):
-            by_question[row["question_id"]].append(row)
+    for _, row in json_lines(path):
+        by_question[row["question_id"]].append(row)
     tally, read = Tally(), Reader(load_encoder(lambda *_: None, True))
     for rows in by_question.values():
         fields = {key: json.dumps(rows[0][key], ensure_ascii=False) for key in ("question", "references")}

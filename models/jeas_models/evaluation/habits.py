@@ -20,9 +20,7 @@ def fit(papers: Path, passages: int = 45) -> None:
     """Prints the values for `HABIT_WEIGHTS` and `MODEL_WEIGHT`."""
     suggester, rng = load_suggester(lambda *_: None, True), random.Random(0)
     sources = (path.read_text(encoding="utf-8") for path in sorted(papers.rglob("*.tex")))
-    documents = [
-        [s.text for s in Workspace().project(None, text, "latex", Macros()).document.sentences] for text in sources
-    ]
+    documents = [Workspace().project(None, text, "latex", Macros()).document.texts for text in sources]
     places = [(sentences, at) for sentences in documents for at in range(len(sentences))]
     rows = []
     for sentences, at in rng.sample(places, passages):

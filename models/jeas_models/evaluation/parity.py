@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pathlib import Path
 
-import sacrebleu
 import torch
 from transformers import T5ForConditionalGeneration
 
@@ -16,6 +15,7 @@ from jeas.inference.t5_tokenizer import END, START
 from jeas_models import training
 from jeas_models.bases import FLAN_T5
 from jeas_models.corpus import as_prose, read_pairs
+from jeas_models.evaluation.measures import bleu
 
 MAX_TOKENS, BATCH_SIZE = 80, 50
 
@@ -40,6 +40,6 @@ def compare(pairs: Path) -> None:
     for prompt in prompts:
         found = reviser.answers(prompt, Search(width=1, max_tokens=MAX_TOKENS, margin=0), Wishes())
         outputs["pack"].append(found[0][0] if found else "")
-    references = [[spell(as_prose(final)) for final in finals]]
+    references = [spell(as_prose(final)) for final in finals]
     for name, texts in outputs.items():
-        print(f"{name}: BLEU {sacrebleu.corpus_bleu(texts, references, lowercase=True).score:.2f}")
+        print(f"{name}: BLEU {bleu(texts, references):.2f}")

@@ -20,6 +20,7 @@ from jeas.text.prose import GAP, TOKEN, WORD
 from jeas_models.bases import SMALL_T5
 from jeas_models.corpus import Pair, real_drafts
 from jeas_models.evaluation.tables import print_table
+from jeas_models.noisers import word_choice
 from jeas_models.noisers.learned import SHIPPED_NOISER, LearnedNoisers
 from jeas_models.noisers.mix import Mix, pseudo_drafts
 
@@ -60,14 +61,12 @@ def compare(
 ) -> None:
     """Spoil the finals of real pairs, and set the result beside their real drafts."""
     real, rng = real_drafts(pairs), random.Random(0)
-    finals, learned = (
-        [final for _, final in real],
-        LearnedNoisers(SMALL_T5.folder(), noiser, torch.device("cpu"), bfloat16=True),
-    )
+    finals = [final for _, final in real]
+    learned = LearnedNoisers(SMALL_T5.folder(), noiser, torch.device("cpu"), bfloat16=True)
     drafts = {
         "real": [draft for draft, _ in real],
-        "pseudo": pseudo_drafts(finals, mix, learned, rng),
-        "rules alone": pseudo_drafts(finals, Mix(masking=0.33, slips=2.5), None, rng),
+        "pseudo": pseudo_drafts(finals, mix, learned, word_choice.load(noiser), rng),
+        "rules alone": pseudo_drafts(finals, Mix(masking=0.33, slips=2.5), None, {}, rng),
     }
     columns = {name: profile(list(map(Pair, texts, finals))) for name, texts in drafts.items()}
     print_table({measure: {name: columns[name][measure] for name in columns} for measure in columns["real"]})

@@ -16,7 +16,6 @@ from jeas.inference.t5_tokenizer import END, START, UNKNOWN, T5Tokenizer
 from jeas.text.prose import GAP
 from jeas_models import training
 from jeas_models.noiser_data import SPELLED_GAP, noiser_prompt
-from jeas_models.noisers import word_choice
 from jeas_models.seq2seq import load_t5
 
 SHIPPED_NOISER = Path(__file__).with_name("shipped")
@@ -38,7 +37,6 @@ class LearnedNoisers:
         self._tokenizer, self._device = T5Tokenizer(checkpoint / "spiece.model"), device
         model = load_t5(checkpoint, run / ADAPTER_FILE)
         self._gap = self._tokenizer.encode(SPELLED_GAP)[-2]
-        self.word_choices = word_choice.load(run)
         for module in model.modules():
             if isinstance(module, peft.tuners.lora.LoraLayer):
                 module.merge()

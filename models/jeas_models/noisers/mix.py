@@ -8,7 +8,7 @@ import random
 from jeas.text.prose import GAP
 from jeas_models.noisers.learned import Decoding, LearnedNoisers
 from jeas_models.noisers.rules import spoil
-from jeas_models.noisers.word_choice import with_other_words
+from jeas_models.noisers.word_choice import Choices, with_other_words
 
 
 @dataclasses.dataclass(frozen=True)
@@ -39,8 +39,9 @@ def _count(mean: float, rng: random.Random) -> int:
     return count
 
 
-def pseudo_drafts(sentences: list[str], mix: Mix, learned: LearnedNoisers | None, rng: random.Random) -> list[str]:
-    """Without `learned`, only masking and the rules apply."""
+def pseudo_drafts(
+    sentences: list[str], mix: Mix, learned: LearnedNoisers | None, choices: Choices, rng: random.Random
+) -> list[str]:
     drafts = sentences.copy()
     for noiser, share in {"entailment": mix.entailment, "style": mix.style, "grammar": mix.grammar}.items():
         chosen = [index for index in range(len(drafts)) if rng.random() < share]
@@ -49,8 +50,7 @@ def pseudo_drafts(sentences: list[str], mix: Mix, learned: LearnedNoisers | None
             for index, draft in zip(chosen, spoiled, strict=True):
                 drafts[index] = draft
     for index, (draft, sentence) in enumerate(zip(drafts, sentences, strict=True)):
-        if learned:
-            draft = with_other_words(draft, sentence, learned.word_choices, mix.word_choice, rng)
+        draft = with_other_words(draft, sentence, choices, mix.word_choice, rng)
         gaps = rng.choice([1, 1, 2]) if GAP not in draft and rng.random() < mix.masking else 0
         slips, typos = _count(mix.slips, rng), _count(mix.typos, rng)
         drafts[index] = spoil(draft, sentence, rng, gaps=gaps, slips=slips, typos=typos)

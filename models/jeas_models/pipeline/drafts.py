@@ -14,6 +14,7 @@ from tqdm import tqdm
 from jeas.inference.manifest import ADAPTER_FILE, sha256
 from jeas.text.prose import NOUN
 from jeas_models.bases import SMALL_T5
+from jeas_models.noisers import word_choice
 from jeas_models.noisers.learned import SHIPPED_NOISER, LearnedNoisers
 from jeas_models.noisers.mix import Mix, pseudo_drafts
 from jeas_models.noisers.placeholders import add_placeholders
@@ -53,13 +54,14 @@ def generate(
         shards.claim(output, settings | {"placeholders": placeholders} | dataclasses.asdict(mix))
     if mix.entailment or mix.style or mix.grammar:
         learned = LearnedNoisers(SMALL_T5.folder(), noiser, state.device, bfloat16=bfloat16)
+    choices = word_choice.load(noiser)
     chunks = shards.chunks((text for path in sources for (text,) in shards.fields(path, "text")), shard_size)
     progress = tqdm(chunks, total=math.ceil(total / shard_size), unit="shard", disable=not state.is_main_process)
     for number, chunk in enumerate(progress):
         path, rng = output / f"{number:06}.jsonl", random.Random(f"{seed} {number}")
         if number % state.num_processes == state.process_index and not path.exists():
             finals = [add_placeholders(s, rng) if NOUN not in s and rng.random() < placeholders else s for s in chunk]
-            pairs = zip(pseudo_drafts(finals, mix, learned, rng), finals, strict=True)
+            pairs = zip(pseudo_drafts(finals, mix, learned, choices, rng), finals, strict=True)
             shards.write(path, ({"draft": draft, "final": final} for draft, final in pairs))
     state.wait_for_everyone()
     state.print(f"{output} holds {total:,} pseudo-drafts.")

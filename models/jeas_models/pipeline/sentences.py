@@ -45,7 +45,7 @@ def _in_manuscript(path: Path, workspace: Workspace) -> list[str]:
     except JeasError as error:
         print(f"{path}: skipped, because {error}", file=sys.stderr)
         return []
-    return [sentence.text for sentence in project.document.sentences]
+    return project.document.texts
 
 
 def source_files(sources: Iterable[Path]) -> list[Path]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import gzip
 import itertools
 import json
-import os
 import random
 from collections.abc import Iterable, Iterator
 from pathlib import Path
@@ -50,12 +49,7 @@ def claim(folder: Path, settings: dict[str, Any]) -> None:
 
 
 def write(path: Path, rows: Iterable[dict[str, str]]) -> None:
-    partial = path.with_suffix(".partial")
-    with partial.open("w", encoding="utf-8") as file:
-        file.writelines(json.dumps(row) + "\n" for row in rows)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    write_atomically(path, (f"{json.dumps(row)}\n".encode() for row in rows))
 
 
 def in_folders(sources: Iterable[Path]) -> list[Path]:

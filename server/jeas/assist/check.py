@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import tomllib
-from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
+import itertools
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.checks import usage
+from jeas.assist.checks.confidence import NON_WORD
 from jeas.assist.checks.fault import Fault
 from jeas.assist.checks.rules import lower_case_start, rule_faults
-from jeas.assist.checks.scoring import NON_WORD, model_faults
+from jeas.assist.checks.scoring import model_faults
 from jeas.assist.checks.style import full_width, style_faults
 from jeas.assist.memo import Memo
 from jeas.assist.morphology import like
@@ -21,16 +21,17 @@ from jeas.assist.rubric import Remark, is_error, rubric
 from jeas.assist.settings import Settings
 from jeas.text.document import Sentence
 from jeas.text.edits import escape, source_edits
-from jeas.text.prose import Edit, Span, apply_edits, quotations
+from jeas.text.prose import NOUN, TOKEN, Edit, Span, apply_edits, quotations
 
 if TYPE_CHECKING:
     from jeas.assist.results import Results
     from jeas.inference.encoder import Encoder
 
 MAX_SCORED_CHARACTERS = 1000  # A longer sentence gets the rules alone.
-THRESHOLDS_FILE = Path(__file__).with_name("checks") / "thresholds.toml"
-_FIRST_BATCH, _BATCH, _MOST_SENTENCES = 12, 64, 100_000
+_FIRST_BATCH, _MOST_SENTENCES = 12, 100_000  # sentences
+_BATCH_TOKENS = 3000  # Under a second's work, which is what a keystroke may have to wait for.
 _SURER_THAN_A_TERM = 0.9
+WORD_ITEMS = ("spelling", "capitalisation", "acronym", "dialect")  # What a dictionary entry silences.
 SURE_RULES = ("doubled",)  # Those measured at 98% precision or more; see docs/figures.md.
 
 
@@ -84,51 +85,43 @@ class Finding(NamedTuple):
         return [Fix(fix.text, found) for fix, found in zip(self.fault.fixes, edits, strict=True) if found]
 
 
-@functools.cache
-def thresholds() -> dict[str, float]:
-    return tomllib.loads(THRESHOLDS_FILE.read_text(encoding="utf-8"))
-
-
 @functools.lru_cache(maxsize=50_000)
 def _exact_faults(text: str) -> tuple[list[Fault], list[Fault]]:
     return rule_faults(text), style_faults(text)
 
 
 class Checker:
-    def __init__(self, limits: Mapping[str, float] | None = None) -> None:
-        """With thresholds of its own, as in tuning, a checker keeps nothing between runs."""
-        self._limits, self._is_usual = limits or thresholds(), limits is None
+    def __init__(self) -> None:
         self._scored = Memo[str, list[Fault]](_MOST_SENTENCES)
         self._scorings = 0
         self._latest: tuple[object, list[Finding]] = None, []
 
-    def _note(self, found: dict[str, list[Fault]]) -> None:
+    def note(self, found: dict[str, list[Fault]]) -> None:
+        """Take the model's faults for these texts."""
         for text, faults in found.items():
             self._scored.keep(text, faults)
         self._scorings += len(found)
 
     @functools.cached_property
-    def _results(self) -> Results | None:
+    def _results(self) -> Results:
         from jeas.assist.results import Results  # Not needed before the first document.
 
-        return Results() if self._is_usual else None
+        return Results()
 
     def unscored(self, sentences: Sequence[Sentence], cursor: int = 0) -> list[list[str]]:
         """The texts that the model has yet to see, in batches: a few near the cursor, then the rest by length."""
         new = [s for s in sentences if s.text not in self._scored and len(s.text) <= MAX_SCORED_CHARACTERS]
         texts = list(dict.fromkeys(s.text for s in sorted(new, key=lambda s: abs(s.span.start - cursor))))
-        if texts and self._results:
-            self._note(self._results.recall(texts))
+        if texts:
+            self.note(self._results.recall(texts))
         texts = [text for text in texts if text not in self._scored]
-        rest = sorted(texts[_FIRST_BATCH:], key=len)
-        return [*filter(None, [texts[:_FIRST_BATCH]]), *(rest[at : at + _BATCH] for at in range(0, len(rest), _BATCH))]
+        return [*filter(None, [texts[:_FIRST_BATCH]]), *_batches(texts[_FIRST_BATCH:])]
 
     def score(self, texts: list[str], encoder: Encoder) -> None:
         texts = [text for text in texts if text not in self._scored]
-        found = dict(zip(texts, model_faults(texts, encoder, self._limits), strict=True))
-        self._note(found)
-        if self._results:
-            self._results.keep(found)
+        found = dict(zip(texts, model_faults(texts, encoder), strict=True))
+        self.note(found)
+        self._results.keep(found)
 
     def findings(self, project: Project, settings: Settings) -> list[Finding]:
         """In the order of the text. Sentences that are not scored yet have the findings of the rules alone."""
@@ -159,6 +152,14 @@ class Checker:
             found += _wanted(sentence, _with_capital(faults), settings) if faults else []
             previous = sentence
         return sorted(found, key=lambda finding: finding.span)
+
+
+def _batches(texts: list[str]) -> Iterator[list[str]]:
+    """Only sentences of equally many tokens run together, so a batch holds few lengths."""
+    sizes = {text: len(TOKEN.findall(text)) + text.count(NOUN) for text in texts}
+    ordered = sorted(texts, key=sizes.__getitem__)
+    totals = dict(zip(ordered, itertools.accumulate(map(sizes.__getitem__, ordered)), strict=True))
+    return (list(batch) for _, batch in itertools.groupby(ordered, lambda text: totals[text] // _BATCH_TOKENS))
 
 
 def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:
@@ -199,12 +200,7 @@ def _wanted(sentence: Sentence, faults: list[Fault], settings: Settings) -> Iter
         # A quotation is another author's wording.
         if fault.start in quoted and fault.item not in ("gap", "full-width") and fault.rule != NON_WORD:
             continue
-        if fault.item in WORD_ITEMS and not {finding.words.lower(), usage.stem(finding.words)}.isdisjoint(
-            settings.dictionary
-        ):
+        if fault.item in WORD_ITEMS and usage.is_listed(finding.words, settings.dictionary):
             continue
         if finding.fingerprint not in settings.ignored:
             yield finding
-
-
-WORD_ITEMS = ("spelling", "capitalisation", "acronym", "dialect")  # What a dictionary entry silences.

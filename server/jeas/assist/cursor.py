@@ -25,7 +25,7 @@ class Cursor(NamedTuple):
 
 def cursor_at(project: Project, offset: int) -> Cursor | None:
     document = project.document
-    start, block = document.blocks[max(0, bisect.bisect(document.blocks, offset, key=lambda entry: entry[0]) - 1)]
+    start, block = document.block_at(offset)
     at = offset - start
     if not 0 < at <= len(block.text) or block.in_preamble or document.is_fenced(offset):
         return None
@@ -34,14 +34,13 @@ def cursor_at(project: Project, offset: int) -> Cursor | None:
     # The cursor is in prose if a letter typed there would be.
     for prose in block._replace(text=f"{block.text[:at]}q{block.text[at:]}").scan():
         index = bisect.bisect_left(prose.starts, at)
-        if prose.starts[index : index + 1] == (at,) and prose.text[index] == "q" and " " in prose.text[:index]:
+        if at in prose.starts[index : index + 1] and prose.text[index] == "q" and " " in prose.text[:index]:
             break
     else:
         return None
-    first = start + prose.starts[0]
-    own = [s for s in document.sentences if not first <= s.offset + s.prose.starts[0] <= offset]
-    earlier = [s.text for s in own if s.offset + s.prose.starts[0] < first]
-    elsewhere = [s.text for other in project.others for s in other.sentences] + [s.text for s in own]
+    earlier = document.texts[: document.count_before(start + prose.starts[0])]
+    later = document.texts[document.count_before(offset + 1) :]
+    elsewhere = [text for other in project.others for text in other.texts] + earlier + later
     typed, following = prose.text[:index][-_LEAST_CONTEXT:], prose.text[index + 1 :]
     return Cursor(_window(earlier), spell_unnumbered(typed), following, elsewhere)
 

@@ -8,7 +8,8 @@ from __future__ import annotations
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 MOST_FILLS, LEAST_PHRASES = 5, 2
 _WINDOW = 300  # Characters that a model sees on each side.
 _SEARCH = Search(width=6, max_tokens=9, margin=5.0)
-_MOST_CANDIDATES, _TOKENS_AFTER = 39, 5
+_MOST_CANDIDATES, _CANDIDATE_PHRASES, _TOKENS_AFTER = 39, 29, 5
 _PHRASE_HANDICAP = 1.3  # In the final order: of two fills that fit about as well, one word is the smaller guess.
 _PLAIN_WORDS = re.compile(rf"{WORD.pattern}(?:[ -]{WORD.pattern})*")
 
@@ -120,8 +121,9 @@ def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) ->
     votes = Counter[str]()
     for source in (words, forwards, backwards, written):
         votes.update(source)
-    proposed = [fill for fill, _ in votes.most_common() if gap.takes(fill)]
-    candidates = _with_phrases(proposed, _MOST_CANDIDATES, _MOST_CANDIDATES - 10)
+    candidates = _with_phrases(
+        [fill for fill, _ in votes.most_common()], _MOST_CANDIDATES, _CANDIDATE_PHRASES, gap.takes
+    )
     scores = {f: support(f) + fit for f, fit in zip(candidates, _fluency(gap, candidates, completer), strict=True)}
     distinct: dict[str, str] = {}
     for fill in sorted(scores, key=scores.__getitem__, reverse=True):
@@ -130,9 +132,9 @@ def fills(gap: Gap, reviser: Reviser, encoder: Encoder, completer: Completer) ->
     return sorted(chosen, key=lambda fill: _PHRASE_HANDICAP * (" " in fill) - scores[fill])
 
 
-def _with_phrases(ranked: list[str], most: int, least_phrases: int) -> list[str]:
-    phrases = [fill for fill in ranked if " " in fill][:least_phrases]
-    others = [fill for fill in ranked if fill not in phrases][: most - len(phrases)]
+def _with_phrases(ranked: list[str], most: int, least_phrases: int, fits: Callable[[str], bool] = bool) -> list[str]:
+    phrases = list(islice((fill for fill in ranked if " " in fill and fits(fill)), least_phrases))
+    others = list(islice((fill for fill in ranked if fill not in phrases and fits(fill)), most - len(phrases)))
     return [fill for fill in ranked if fill in phrases or fill in others]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import re
 from collections import Counter
@@ -25,6 +26,7 @@ def root(word: str) -> str:
     return re.sub("(?:ing|ed|ies|es|ly|e|y|s)$", "", word.removesuffix("'s"))[:6] if len(word) > 3 else word
 
 
+@functools.lru_cache(maxsize=64)  # A draft is asked about again for each of its candidates.
 def content_words(text: str) -> list[str]:
     """In lower case, with typos read as what was probably meant."""
     words = ((lexicon().likely_meant(word) or word).lower() for word in WORD.findall(text))

@@ -33,19 +33,24 @@ _CONFUSED = [
 
 
 @functools.cache
-def _paradigms() -> dict[str, list[dict[str, str]]]:
-    fields, paradigms = read_table("inflections"), dict[str, list[dict[str, str]]]()
-    for kind, forms in zip(fields[::2], fields[1::2], strict=True):
-        tagged = zip(NOUN_FORMS if kind == "NOUN" else VERB_FORMS, forms.split(","), strict=True)
-        paradigm = {tag: form for tag, form in tagged if form != "-"}
-        for form in set(paradigm.values()):
-            paradigms.setdefault(form, []).append(paradigm)
+def _inflections() -> str:
+    return "".join(f" ,{forms}, " for forms in read_table("inflections")[1::2])
+
+
+@functools.lru_cache(maxsize=20_000)
+def _paradigms(word: str) -> list[dict[str, str]]:
+    """Searched for, since few words are ever asked about and an index of all would take 12 MB."""
+    table, paradigms = _inflections(), []
+    for found in re.finditer(f",{word},", table) if word.isalpha() else ():
+        forms = table[table.rfind(" ", 0, found.start()) : table.find(" ", found.end())].strip(" ,").split(",")
+        tagged = zip(NOUN_FORMS if len(forms) == len(NOUN_FORMS) else VERB_FORMS, forms, strict=True)
+        paradigms.append({tag: form for tag, form in tagged if form != "-"})
     return paradigms
 
 
 def inflect(word: str, tag: str) -> str | None:
     """Another form of a lower-case word, such as its plural."""
-    forms = {paradigm[tag] for paradigm in _paradigms().get(word, []) if tag in paradigm} - {word}
+    forms = {paradigm[tag] for paradigm in _paradigms(word) if tag in paradigm} - {word}
     return max(sorted(forms), key=lexicon().count, default=None)
 
 
@@ -53,11 +58,7 @@ def irregular_forms(word: str) -> list[str]:
     """What a wrongly regular form stands for: "taught" for "teached", "families" for "familys"."""
     endings = {"ed": ("VBD", "VBN"), "d": ("VBD", "VBN"), "es": ("NNS", "VBZ"), "s": ("NNS", "VBZ")}
     stems = [(word.removesuffix(ending), tags) for ending, tags in endings.items() if word.endswith(ending)]
-    lemmas = [
-        (stem, tags)
-        for stem, tags in stems
-        if any(stem in (p.get("VB"), p.get("NN")) for p in _paradigms().get(stem, []))
-    ]
+    lemmas = [(stem, tags) for stem, tags in stems if any(stem in (p.get("VB"), p.get("NN")) for p in _paradigms(stem))]
     return [form for stem, tags in lemmas for tag in tags if (form := inflect(stem, tag))]
 
 

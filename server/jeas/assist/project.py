@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import operator
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -33,13 +35,22 @@ class Outline(NamedTuple):
     macros: Macros
 
 
+@functools.lru_cache(maxsize=20_000)
+def _declarations(paragraph: str) -> tuple[list[tuple[str, ...]], Macros] | None:
+    links, macros = [link for link in _LINK.findall(paragraph) if any(link)], defined_macros(paragraph)
+    return (links, macros) if links or macros != Macros() else None
+
+
 def _outline(source: str) -> Outline:
-    links = _LINK.findall(source)
+    """By paragraphs, so that a keystroke searches only its own."""
+    declared = list(filter(None, map(_declarations, source.split("\r\n\r\n" if "\r" in source else "\n\n"))))
+    links = [link for found, _ in declared for link in found]
     inputs = [
         (a or b).strip() or (name and str(Path(folder, name))) or (style and f"{style}.sty")
         for a, b, folder, name, style, _ in links
     ]
-    return Outline(source, [name for name in inputs if name], any(link[-1] for link in links), defined_macros(source))
+    macros = functools.reduce(operator.or_, (macros for _, macros in declared), Macros())
+    return Outline(source, [name for name in inputs if name], any(link[-1] for link in links), macros)
 
 
 class Project(NamedTuple):

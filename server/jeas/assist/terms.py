@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
 from collections.abc import Callable
 
-from jeas.assist.checks.usage import stem
+from jeas.assist.checks.usage import is_listed, stem
 from jeas.assist.lexicon import lexicon
 from jeas.assist.liberties import root
 from jeas.assist.project import Project
@@ -18,24 +17,23 @@ _LEAST_USES = 3
 _RARE = 300  # Occurrences in the lexicon's corpus; about one in 40,000 words.
 
 
-def _uses(document: Document) -> Counter[str]:
-    if "words" not in document.derived:
-        words = (word for sentence in document.sentences for word in WORD.findall(sentence.text))
-        document.derived["words"] = Counter(map(stem, words))
-    uses: Counter[str] = document.derived["words"]
-    return uses
+def _uses(term: str, document: Document) -> int:
+    """Of a stem. Searching for the few that are asked about is quicker than counting every word after each edit."""
+    if "prose" not in document.derived:
+        document.derived["prose"] = " ".join(document.texts).lower()
+    return len(re.findall(rf"{term}(?<![a-z]{term})s?(?:'s)?(?!'?[a-z])", document.derived["prose"]))
 
 
 def terms_in(text: str, project: Project, settings: Settings) -> frozenset[str]:
     """Those of one sentence, with the words of the writer's dictionary."""
 
     def is_term(word: str) -> bool:
-        if not {word.lower(), stem(word)}.isdisjoint(settings.dictionary):
+        if is_listed(word, settings.dictionary):
             return True
         if len(word) < 4 or max(lexicon().count(word), lexicon().count(stem(word))) > _RARE:
             return False
         is_habitual_slip = not lexicon().knows(word) and len(word) > 5 and lexicon().is_near_miss(word)
-        uses = sum(_uses(document)[stem(word)] for document in (project.document, *project.others))
+        uses = sum(_uses(stem(word), document) for document in (project.document, *project.others))
         return uses >= _LEAST_USES and not is_habitual_slip
 
     return frozenset(filter(is_term, WORD.findall(text)))

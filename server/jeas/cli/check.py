@@ -46,7 +46,7 @@ def _files(paths: list[Path], reader: Reader) -> Iterator[Path]:
 
 def _may_change(file: Path, named: list[Path]) -> bool:
     """Someone else's project must not reach our other files through an `\\input` or a link."""
-    homes = (path.resolve() if path.is_dir() else path.resolve().parent for path in named)
+    homes = (path.resolve() if os.path.isdir(path) else path.resolve().parent for path in named)  # noqa: PTH112
     return any(file.resolve().is_relative_to(home) for home in homes)
 
 
@@ -57,9 +57,7 @@ def _in_folder(folder: Path) -> Iterator[Path]:
 
 
 def _findings(manuscript: Manuscript, checker: Checker) -> list[Finding]:
-    sentences = manuscript.project.document.sentences
-    manuscript.name_oversized(sentences, MAX_SCORED_CHARACTERS, "only the rules check it")
-    batches = checker.unscored(sentences)
+    batches = checker.unscored(manuscript.project.document.sentences)
     encoder = load(load_encoder, manuscript.settings.may_download) if batches else None
     with progress_bar() as report:
         for done, batch in enumerate(batches):
@@ -103,6 +101,8 @@ def check(paths: list[Path], language: Language | None, form: str, *, fix: bool,
             elif fix and _fix(report, consent):
                 report = report_on(path)
             done.append(report)
+            sentences = report.manuscript.project.document.sentences
+            report.manuscript.name_oversized(sentences, MAX_SCORED_CHARACTERS, "only the rules check it")
         except JeasError as error:
             complain(f"{path}: {error}")
             status = FAILURE

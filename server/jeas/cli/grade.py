@@ -45,8 +45,9 @@ def new(question: Path, answers: Path) -> None:
 
 
 def _replace(path: Path, content: bytes) -> None:
-    """An earlier output may hold the teacher's corrections."""
+    """An earlier sheet or grader may hold marks that the teacher has nowhere else."""
     with _writing(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
         if path.is_file() and (old := path.read_bytes()) != content:
             write_atomically(backup := free_backup_name(path), old, like=path)
             out.print(printable(f"The old {path} is now {backup}"))
@@ -85,6 +86,8 @@ def grade(
         raise JeasError("an output would overwrite an input or the other output; choose another name")
     if output.suffix.lower() not in (".csv", ".tsv", ".txt", ".xlsx"):
         raise JeasError(f"{output}: the output must end in .csv, .tsv or .xlsx")
+    if page and page.suffix.lower() not in (".html", ".htm"):
+        raise JeasError(f"{page}: the report must end in .html")
     question, earlier = saved.load(question_path)
     try:
         sheet = Sheet(answers, question, id_column, answer_column)
@@ -103,5 +106,4 @@ def grade(
         with _writing(page):
             write_atomically(page, report(question, sheet.rows, read, language).encode())
     if pack:
-        with _writing(pack):
-            saved.save(pack, question, marked)
+        _replace(pack / saved.GRADER_FILE, saved.encoded(question, marked))

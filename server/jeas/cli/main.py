@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -160,6 +161,7 @@ def remove(name: str, /, *more: str) -> None:
 
 
 def main() -> int:
+    gc.set_threshold(50_000)  # At Python's own rate, collecting slows both the imports and the reading of a book.
     try:
         return int(app(exit_on_error=False, result_action="return_value") or 0)
     except (JeasError, ModelError) as error:

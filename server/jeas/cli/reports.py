@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import urllib.parse
-from typing import Any
+from typing import Any, NamedTuple
 
 from rich.cells import cell_len
 from rich.text import Text
@@ -13,25 +13,23 @@ from jeas import __version__
 from jeas.assist.check import Finding
 from jeas.assist.rubric import is_error, rubric
 from jeas.cli.terminal import Manuscript, printable
-from jeas.text.lines import LineIndex
 
 _CONTEXT = 45  # Characters of a long line that are shown on each side.
 _SARIF_LEVELS = {"error": "error", "warning": "warning"}
 
 
-class Report:
-    def __init__(self, manuscript: Manuscript, findings: list[Finding], language: str) -> None:
-        self.manuscript, self.findings, self.language = manuscript, findings, language
-        self._skip = int(manuscript.file.text.startswith("\ufeff"))  # Editors do not count a BOM.
-        self._lines = LineIndex(manuscript.file.text[self._skip :])
+class Report(NamedTuple):
+    manuscript: Manuscript
+    findings: list[Finding]
+    language: str
 
     def region(self, start: int, end: int) -> dict[str, int]:
-        places = (*self._lines.position(start - self._skip), *self._lines.position(end - self._skip))
+        places = (*self.manuscript.position(start), *self.manuscript.position(end))
         return {key: n + 1 for key, n in zip(("startLine", "startColumn", "endLine", "endColumn"), places, strict=True)}
 
     def describe(self, finding: Finding) -> Text:
-        number, column = self._lines.position(finding.span.start - self._skip)
-        line, end = self._lines.line(number), column + finding.span.end - finding.span.start
+        number, column = self.manuscript.position(finding.span.start)
+        line, end = self.manuscript.lines.line(number), column + finding.span.end - finding.span.start
         before = printable("…" * (column > _CONTEXT) + line[max(0, column - _CONTEXT) : column])
         words, after = printable(line[column:end]), line[end : end + _CONTEXT] + "…" * (len(line) > end + _CONTEXT)
         style = "yellow" if is_error(finding.severity) else "blue"

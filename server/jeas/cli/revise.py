@@ -52,12 +52,8 @@ def _revise(manuscript: Manuscript, everything: bool, consent: Consent | None) -
     if consent:
         manuscript.save(edits, f"{changed} revised sentence{'s' * (changed != 1)}")
     if not sentences:
-        err.print(
-            printable(
-                f"{manuscript.name}: "
-                + ("no English sentences." if everything else "no gaps; --all revises every sentence.")
-            )
-        )
+        why = "no English sentences" if everything else "no gaps; --all revises every sentence"
+        err.print(printable(f"{manuscript.name}: {why}."))
     elif not changed:
         err.print(printable(f"{manuscript.name}: nothing changed."))
 

@@ -99,11 +99,15 @@ class Manuscript:
         return "<stdin>" if self.path == STDIN else str(self.path)
 
     @functools.cached_property
-    def _lines(self) -> LineIndex:
-        return LineIndex(self.file.text)
+    def lines(self) -> LineIndex:
+        return LineIndex(self.file.text.removeprefix("\ufeff"))
+
+    def position(self, offset: int) -> tuple[int, int]:
+        """Line and column, from 0. Editors do not count a BOM."""
+        return self.lines.position(offset - self.file.text.startswith("\ufeff"))
 
     def place(self, sentence: Sentence) -> str:
-        return f"{self.name}:{self._lines.position(sentence.span.start)[0] + 1}"
+        return f"{self.name}:{self.position(sentence.span.start)[0] + 1}"
 
     def name_oversized(self, sentences: list[Sentence], limit: int, consequence: str) -> None:
         for sentence in sentences:

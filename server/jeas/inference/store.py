@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import shutil
+import time
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -17,6 +19,7 @@ from jeas.inference.manifest import ADAPTER_FILE, BASE_WEIGHTS_FILE, WEIGHTS_FIL
 
 Report = Callable[[str, float], None]  # What is going on, and the share of it that is done.
 _RECEIPT_FILE = "receipt.json"
+_UNUSED_SECONDS = 30 * 24 * 3600
 
 
 def cache_folder() -> Path:
@@ -61,7 +64,18 @@ def prepare(pack: Pack, report: Report, *, may_download: bool = True, base_folde
             size = max(pack.tensors[-1].offsets) // 10**6 + 5
             advice = f"It needs {size} MB there; JEAS_MODELS_DIR names another folder"
             raise JeasError(f"Cannot store the {pack.name} in {cache_folder()}: {error.strerror}. {advice}.") from error
+    if not pack.is_self_contained:
+        _drop_unused_versions(folder)
     return folder
+
+
+def _drop_unused_versions(folder: Path) -> None:
+    """Not every other version is an old one: a second JEAS, or a pack of the user's own, may be using it."""
+    with contextlib.suppress(OSError):  # A shared cache may be read-only.
+        (folder / _RECEIPT_FILE).touch()
+        for receipt in folder.parent.glob(f"*/{_RECEIPT_FILE}"):
+            if time.time() - receipt.stat().st_mtime > _UNUSED_SECONDS:
+                shutil.rmtree(receipt.parent)
 
 
 def remove(pack: Pack, report: Report) -> None:

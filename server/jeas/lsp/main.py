@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import asyncio
+import gc
 import importlib
 import logging
 import os
@@ -24,6 +25,7 @@ def main() -> None:
         return
     for name in ("pygls", "pygls.protocol.json_rpc", "pygls.server"):
         logging.getLogger(name).addFilter(_holds_no_message)
+    gc.set_threshold(50_000)  # At Python's own rate, collecting takes a third of each keystroke in a long file.
     asyncio.run(_serve())
 
 

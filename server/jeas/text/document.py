@@ -6,7 +6,6 @@ import bisect
 import functools
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
@@ -49,8 +48,7 @@ class Block(NamedTuple):
         return markdown.scan(self.text) if self.language == "markdown" else plain.scan(self.text)
 
 
-@dataclass(frozen=True, slots=True)
-class Sentence:
+class Sentence(NamedTuple):
     block: Block
     offset: int  # Of the block in the source.
     prose: Prose
@@ -123,17 +121,30 @@ class Document:
         before = bisect.bisect(self._switches, (offset,))
         return bool(before) and self._switches[before - 1][1]
 
+    def block_at(self, offset: int) -> tuple[int, Block]:
+        return self.blocks[max(0, bisect.bisect(self.blocks, offset, key=lambda entry: entry[0]) - 1)]
+
     def sentences_in(self, selection: Span) -> list[Sentence]:
         """What a selection overlaps, or the one sentence at a cursor: a footnote's rather than its host's."""
-        touched = [sentence for sentence in self.sentences if sentence.span.touches(selection)]
+        block = self.block_at(selection.start)[0]
+        near = self.sentences[self.count_before(block) : self.count_before(selection.end + 1)]
+        touched = [sentence for sentence in near if sentence.span.touches(selection)]
         inside = [s for s in touched if s.span.start < selection.end and selection.start < s.span.end] or touched
         around = [s for s in inside if s.span.start <= selection.start and selection.end <= s.span.end]
         if len(around) == len(inside):
             return around[-1:]
         return inside
 
+    @functools.cached_property
+    def texts(self) -> list[str]:
+        return [sentence.prose.text for sentence in self.sentences]
+
+    def count_before(self, offset: int) -> int:
+        """How many sentences start before this offset."""
+        return bisect.bisect_left(self.sentences, offset, key=lambda sentence: sentence.span.start)
+
     def context_of(self, sentence: Sentence) -> str:
         """The few sentences before this one in its paragraph."""
-        index = bisect.bisect_left(self.sentences, sentence.span.start, key=lambda other: other.span.start)
+        index = self.count_before(sentence.span.start)
         before = [s.text for s in self.sentences[max(0, index - 3) : index] if s.offset == sentence.offset]
         return " ".join(text for text in before if text[-1] in ".?!" and len(text) < 300)

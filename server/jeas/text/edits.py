@@ -68,7 +68,7 @@ def _in_small_block(sentence: Sentence) -> tuple[Sentence, list[Prose]]:
         start = max(0, prose.starts[0] - _MARGIN)
         start = block.text.rfind("\n", start, prose.starts[0]) + 1 or start
         window = block._replace(text=block.text[start : prose.ends[-1] + _MARGIN])
-        moved = Prose(prose.text, *(tuple(at - start for at in side) for side in (prose.starts, prose.ends)))
+        moved = Prose.of(prose.text, *([at - start for at in side] for side in (prose.starts, prose.ends)))
         if moved in (scanned := window.scan()):
             return Sentence(window, sentence.offset + start, moved), scanned
     return sentence, block.scan()

@@ -5,7 +5,8 @@ from __future__ import annotations
 import itertools
 import os
 import shutil
-import tempfile
+import uuid
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -50,21 +51,19 @@ def read_file(path: Path) -> TextFile:
         raise JeasError(str(error.strerror).lower()) from error
 
 
-def write_atomically(path: Path, content: bytes, *, like: Path | None = None) -> None:
+def write_atomically(path: Path, content: bytes | Iterable[bytes], *, like: Path | None = None) -> None:
     """A kill or a full disk leaves what was there. Permissions are those of `like`, or of the old file."""
-    like = like or path
-    if not like.exists():
-        like.touch()
-    handle, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")
+    like, partial = like or path, path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
     try:
-        with os.fdopen(handle, "wb") as file:
-            file.write(content)
+        with partial.open("xb") as file:
+            if like.exists():
+                shutil.copymode(like, partial)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
-            os.fsync(handle)
-        shutil.copymode(like, name)
-        Path(name).replace(path)
+            os.fsync(file.fileno())
+        partial.replace(path)
     finally:
-        Path(name).unlink(missing_ok=True)
+        partial.unlink(missing_ok=True)
 
 
 def free_backup_name(path: Path) -> Path:

@@ -12,7 +12,7 @@ class LineIndex:
     def __init__(self, text: str, encoding: str = "utf-32") -> None:
         self._text = text
         self._codec, self._width = _CODECS[encoding]
-        self._starts = [0, *(found.end() for found in re.finditer(r"\r\n?|\n" if "\r" in text else "\n", text))]
+        self._starts = [0, *map(re.Match.end, re.finditer(r"\r\n?|\n" if "\r" in text else "\n", text))]
 
     def line(self, number: int) -> str:
         end = self._starts[number + 1] if number + 1 < len(self._starts) else len(self._text)

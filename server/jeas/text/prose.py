@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from array import array
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -52,8 +54,12 @@ class Prose:
     """Text whose character `i` was written as `starts[i]:ends[i]` of its block. What lies between is markup."""
 
     text: str
-    starts: tuple[int, ...]
-    ends: tuple[int, ...]
+    starts: array[int]  # Tuples would take ten times the memory, which a book would feel.
+    ends: array[int]
+
+    @classmethod
+    def of(cls, text: str, starts: Iterable[int], ends: Iterable[int]) -> Prose:
+        return cls(text, array("i", starts), array("i", ends))
 
     def __getitem__(self, part: slice) -> Prose:
         return Prose(self.text[part], self.starts[part], self.ends[part])

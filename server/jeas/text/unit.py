@@ -69,7 +69,7 @@ class Unit:
         return "".join(self._characters)
 
     def sentences(self) -> list[Prose]:
-        whole = Prose(self.text, tuple(self._starts), tuple(self._ends))
+        whole = Prose.of(self.text, self._starts, self._ends)
         return [_hide_opaque_words(whole[start:end]) for start, end in split_sentences(whole.text)]
 
 
@@ -85,4 +85,4 @@ def _hide_opaque_words(prose: Prose) -> Prose:
         ends += [*prose.ends[done:start], prose.ends[end - 1]]
         done = end
     rest = prose[done:]
-    return Prose(text + rest.text, (*starts, *rest.starts), (*ends, *rest.ends))
+    return Prose.of(text + rest.text, (*starts, *rest.starts), (*ends, *rest.ends))

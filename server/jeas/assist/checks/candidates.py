@@ -70,6 +70,8 @@ def _respellings(word: str) -> dict[str, float]:
         costs |= dict.fromkeys(irregular_forms(word), -1.0)
         if word[0] == "a" and lexicon().count(word[1:]) > 100:
             costs[f"a {word[1:]}"] = 0.0
+        if word[-1] == "s" and lexicon().count(word[:-1]) > 100:
+            costs[f"{word[:-1]}'s"] = -0.5
     return costs
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -45,6 +45,10 @@ class _Words(NamedTuple):
 
 def stem(word: str) -> str:
     return word.lower().removesuffix("'s").removesuffix("s")
+
+
+def is_listed(word: str, dictionary: Collection[str]) -> bool:
+    return word.lower() in dictionary or stem(word) in dictionary
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -96,7 +100,7 @@ class Usage:
 
 def usage_of(document: Document) -> Usage:
     if "usage" not in document.derived:
-        sentences = [_words_of(sentence.text) for sentence in document.sentences]
+        sentences = list(map(_words_of, document.texts))
         document.derived["usage"] = Usage(
             unknown=Counter(word for words in sentences for word in words.unknown),
             acronyms=Counter(acronym for words in sentences for acronym, _ in words.acronyms),

@@ -81,9 +81,6 @@ class Answer:
             runs.append((start, self.spans[at][1]))
         return runs
 
-    def quote(self, spans: Sequence[tuple[int, int]]) -> str:
-        return quote(self.text, spans)
-
 
 def quote(text: str, spans: Sequence[tuple[int, int]]) -> str:
     return BREAK.join(text[start:end] for start, end in spans)

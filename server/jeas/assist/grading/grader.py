@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from jeas.assist.grading.answers import Answer, Words, in_full
+from jeas.assist.grading.answers import Answer, Words, in_full, quote
 from jeas.assist.grading.clues import PRIOR, clues, nearest
 from jeas.assist.grading.criteria import Criteria
 from jeas.assist.grading.evidence import EvidenceFinder
@@ -40,6 +40,10 @@ class _Lesson(NamedTuple):
     given: list[int]  # The teacher's evidence, if she gave any.
     found: list[int]  # What we would find, so that it is compared with new answers on equal terms.
     is_reference: bool
+
+    @property
+    def evidence(self) -> str:
+        return quote(self.answer.text, self.answer.runs(self.given))
 
 
 def _reweighed(features: Array, marks: Array) -> Array:
@@ -76,9 +80,7 @@ class _ItemModel:
         )
         state = answer.states[evidence].mean(axis=0) - self._centre if evidence else np.ones(answer.states.shape[1])
         both = grams(answer.words, evidence), grams(answer.words, range(len(answer.words)))
-        return View(
-            evidence, np.array([found.get(name, 0) for name in PRIOR], float), state / np.linalg.norm(state), *both
-        )
+        return View(np.array([found.get(name, 0) for name in PRIOR], float), state / np.linalg.norm(state), *both)
 
     def fit(self, weights: Array) -> None:
         """Kernel ridge regression on what the clues get wrong."""
@@ -97,9 +99,7 @@ class _ItemModel:
         return Mark(MARKS[chances.argmax()], confidence, answer.runs(evidence), self.nearest_correct(answer, evidence))
 
     def nearest_correct(self, answer: Answer, evidence: list[int]) -> str:
-        typed = {
-            words: lesson.answer.quote(lesson.answer.runs(lesson.given)) for lesson, words in reversed(self._correct)
-        }
+        typed = {words: lesson.evidence for lesson, words in reversed(self._correct)}
         # Another student's wording may hold slips that belong to other items.
         sound = {
             words

@@ -4,25 +4,25 @@ from __future__ import annotations
 
 import dataclasses
 import json
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from jeas.assist.grading.question import MARKS, Example, Question, parse_question, read_question
 from jeas.errors import JeasError
-from jeas.text.files import read_file, write_atomically
+from jeas.text.files import read_file
 
 FORMAT, GRADER_FILE = 1, "grader.json"
 
 
-def save(folder: Path, question: Question, marked: Sequence[Example]) -> None:
+def encoded(question: Question, marked: Sequence[Example]) -> bytes:
     content = {"format": FORMAT, "question": question.source, "marked": [dataclasses.asdict(e) for e in marked]}
-    folder.mkdir(parents=True, exist_ok=True)
-    write_atomically(folder / GRADER_FILE, json.dumps(content, ensure_ascii=False, indent=1).encode())
+    return json.dumps(content, ensure_ascii=False, indent=1).encode()
 
 
 def load(path: Path) -> tuple[Question, list[Example]]:
     """A saved grader's folder, or a question file."""
-    if not path.is_dir():
+    if not os.path.isdir(path):  # noqa: PTH112  It never raises.
         return read_question(path), []
     try:
         content = json.loads(read_file(path / GRADER_FILE).text.removeprefix("\ufeff"))

@@ -16,18 +16,7 @@ from jeas.errors import JeasError
 NOTE, CHECKED, TOTAL, REVIEW, RECORD = "note", "checked", "jeas total", "jeas review", "jeas record"
 DOUBTFUL = 0.7
 _OUR_NOTE = "JEAS: "
-_ID_HEADINGS = [
-    "id",
-    "出席番号",
-    "学籍番号",
-    "学生番号",
-    "生徒番号",
-    "番号",
-    "student id",
-    "student number",
-    "no",
-    "no.",
-]
+_ID_HEADINGS = "id/出席番号/学籍番号/学生番号/生徒番号/番号/student id/student number/no/no.".split("/")
 _ANSWER_HEADINGS = ["answer", "解答", "回答", "答案", "英訳", "answers", "response", "translation"]
 _TYPED = {key: mark for mark, keys in ((RIGHT, "○〇◯⚪⭕o2"), (PARTLY, "△▲∆δ1"), (WRONG, "×x✕✖✗✘☓❌0")) for key in keys}
 
@@ -64,6 +53,7 @@ class Sheet:
         answer_headings = [answer_column] if answer_column else _ANSWER_HEADINGS
         start, table = _with_header(path, answer_headings)
         self._header = table[start]
+        self._columns = {heading_key(heading): at for at, heading in reversed([*enumerate(self._header)])}
         self._answer = self._find(*answer_headings) or 0
         self._id = self._find(*([id_column] if id_column else _ID_HEADINGS))
         if self._id is None:
@@ -81,8 +71,7 @@ class Sheet:
                 raise JeasError(f"row {row.number}: the id {row.id} is in row {first_rows[row.id]} too")
 
     def _find(self, *headings: str) -> int | None:
-        keys = [heading_key(heading) for heading in self._header]
-        return next((keys.index(key) for key in map(heading_key, headings) if key in keys), None)
+        return next((self._columns[key] for key in map(heading_key, headings) if key in self._columns), None)
 
     def _cell(self, cells: list[str], heading: str) -> str:
         at = self._find(heading)

@@ -16,7 +16,6 @@ EVIDENCE_WEIGHT, ANSWER_WEIGHT, STATE_WEIGHT, CLUE_WEIGHT, SHARPNESS = 1.0, 0.2,
 
 
 class View(NamedTuple):
-    evidence: list[int]
     clues: Array
     state: Array  # The evidence's mean, of unit length.
     evidence_grams: frozenset[Words]

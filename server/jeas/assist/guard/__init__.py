@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -30,6 +31,7 @@ def _trails_off(draft: str, candidate: str) -> bool:
     return new > old
 
 
+@functools.lru_cache(maxsize=16)
 def _repeats(text: str) -> Counter[tuple[str, ...]]:
     tokens = [token for token in TOKEN.findall(text.lower()) if token not in PLACEHOLDERS + GAP + "-"]
     repeats = Counter[tuple[str, ...]](zip(tokens, tokens[1:], tokens[2:], strict=False))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from jeas.assist.guard.names import names
@@ -105,10 +106,14 @@ def adds_a_cause(draft: str, candidate: str) -> bool:
     return _adds(_CAUSE, _LOOSE_CAUSE, draft, candidate)
 
 
+@functools.lru_cache(maxsize=16)
+def _directions(text: str) -> list[list[int]]:
+    return [[len(side.findall(text)) for side in sides] for sides in _OPPOSITES]
+
+
 def changes_direction(draft: str, candidate: str) -> bool:
-    for sides in _OPPOSITES:
-        one, other = (len(side.findall(candidate)) - len(side.findall(draft)) for side in sides)
-        if one * other < 0:
+    for (one, other), (new_one, new_other) in zip(_directions(draft), _directions(candidate), strict=True):
+        if (new_one - one) * (new_other - other) < 0:
             return True
     return _loses(_CHANGE, _MORE_OR_LESS, draft, candidate) or _adds(_CHANGE, _MORE_OR_LESS, draft, candidate)
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from rapidfuzz.distance import OSA
@@ -18,6 +19,7 @@ _RARE_COUNT = 60
 _COMPOUND = re.compile(r"[A-Za-z]+(?:-[A-Za-z]+)+")
 
 
+@functools.lru_cache(maxsize=16)
 def names(text: str) -> list[str]:
     """Acronyms and proper names, and capitalised labels such as the "Table" of "Table 2"."""
     found_names = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 
 from jeas.text.prose import PLACEHOLDERS
@@ -23,6 +24,7 @@ _NUMBER = re.compile(
 )
 
 
+@functools.lru_cache(maxsize=16)
 def _quantities(text: str) -> tuple[list[tuple[str, str, str]], int]:
     """Sign, value and unit of each number in order, and how often "one" or "first" occurs, as mere words may."""
     found, spelled_ones = [], 0

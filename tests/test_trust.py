@@ -1,3 +1,5 @@
+import pytest
+
 from jeas.assist import rewrite
 from jeas.assist.consensus import by_consensus
 from jeas.assist.project import Workspace
@@ -40,21 +42,24 @@ def test_revising_a_passage_leaves_its_good_sentences_alone(jeas):
     assert revised.startswith(f"{GOOD} The results show")
 
 
-def test_a_passage_keeps_the_idiom_of_its_field(reviser):
-    assert wordings(Draft("We shall assume that every fibre is inhabited.", is_singled_out=False), reviser)[:1] in (
-        [],
-        ["We shall assume that every fibre is inhabited."],
-    )
-    assert wordings(Draft("The two model gives the same result.", is_singled_out=False), reviser)[0].startswith(
-        "The two models give"
-    )
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We shall assume that every fibre is inhabited.", None),
+        ("The two resistors are then connected in series.", None),
+        ("Both of these constructions also preserve groupoids.", None),
+        ("The two model shares one encoder.", "The two models share one encoder."),
+    ],
+)
+def test_a_passage_keeps_the_idiom_of_its_field(reviser, encoder, text, expected):
+    assert [*wordings(Draft(text, is_singled_out=False), reviser, encoder), text][0] == (expected or text)
 
 
 def test_when_no_rewrite_is_safe_plain_typos_are_still_mended(reviser, monkeypatch):
     monkeypatch.setattr(rewrite, "wordings", lambda *_: [])
     project = Workspace().project(None, "The differnce lies in the qxvlorb step.", "plaintext", Macros())
     (sentence,) = project.document.sentences
-    found = rewrite.wordings_for(sentence, Draft(sentence.text), reviser)
+    found = rewrite.wordings_for(sentence, Draft(sentence.text), reviser, None)
     assert found == ["The difference lies in the qxvlorb step."]
 
 

@@ -10,10 +10,11 @@ from typing import get_args
 
 from tqdm import tqdm
 
-from jeas.assist.models import load_reviser
+from jeas.assist.models import load_encoder, load_reviser
 from jeas.assist.project import Workspace
 from jeas.assist.rewrite import Draft, rewrites, wordings_for
 from jeas.assist.settings import Settings
+from jeas.inference.encoder import Encoder
 from jeas.inference.reviser import Reviser
 from jeas.text.latex_commands import Macros
 from jeas.text.prose import Edit, apply_edits
@@ -24,12 +25,12 @@ from jeas_models.pipeline.shards import chunks
 from jeas_models.recipes import baseline
 
 
-def revised(text: str, reviser: Reviser) -> str:
+def revised(text: str, reviser: Reviser, encoder: Encoder) -> str:
     """As a writer gets it by selecting the text and taking the first rewrite."""
     project, edits = Workspace().project(None, text, "plaintext", Macros()), list[Edit]()
     for sentence in (sentences := project.document.sentences):
         draft = Draft.of(project, Settings(), sentence, is_singled_out=len(sentences) == 1)
-        for rewrite in rewrites(sentence, wordings_for(sentence, draft, reviser))[:1]:
+        for rewrite in rewrites(sentence, wordings_for(sentence, draft, reviser, encoder))[:1]:
             edits += rewrite.edits
     return apply_edits(text, edits)
 
@@ -56,8 +57,8 @@ def evaluate(pairs: Path, *, corpus: Path, tools: Path, baselines: Path | None =
         )
         for kind in get_args(baseline.Kind) if baselines else ():
             systems[kind] = baseline.outputs(kind, baselines or Path(), [as_prose(draft) for draft in drafts])
-        reviser = load_reviser(lambda *_: None, True)
-        systems |= {"JEAS": [revised(draft, reviser) for draft in tqdm(drafts, unit="draft")], "references": finals}
+        models = load_reviser(lambda *_: None, True), load_encoder(lambda *_: None, True)
+        systems |= {"JEAS": [revised(draft, *models) for draft in tqdm(drafts, unit="draft")], "references": finals}
         # All in one run of each program, since both take long to start.
         everything = list(itertools.chain.from_iterable(systems.values()))
         chances = chunks(measures.log_probabilities(tools, model, everything), len(drafts))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from jeas.assist.checks.rules import with_right_articles
+from jeas.assist.checks.suspects import doubts
 from jeas.assist.consensus import by_consensus
 from jeas.assist.fill import with_gaps_filled
 from jeas.assist.guard import refusal
@@ -20,12 +21,14 @@ from jeas.text.edits import source_edits
 from jeas.text.prose import GAP, WORD, Edit
 
 if TYPE_CHECKING:
+    from jeas.inference.encoder import Encoder
     from jeas.inference.reviser import Reviser
 
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
 _HEADING_WORDS, _OBJECTIONS_TO_REWORD = 7, 2
+_DOUBT_TO_MEND, _MEAN_DOUBT_TO_REWORD = 0.5, 0.06
 SEARCH = Search(width=6, max_tokens=0, margin=3.0, length_reward=0.4)
 # All in nats.
 NEW_WORD_COST, TIMID_NEW_WORD_COST = 0.4, 4.0
@@ -45,6 +48,11 @@ class Draft(NamedTuple):
         return cls(sentence.text, terms_in(sentence.text, project, settings), is_singled_out)
 
     @property
+    def may_be_fine(self) -> bool:
+        """Then the encoder is needed too, for a second opinion."""
+        return not self.is_singled_out and GAP not in self.text
+
+    @property
     def prompt(self) -> str:
         return revise_prompt(self.text, self.terms)
 
@@ -54,16 +62,20 @@ class Rewrite(NamedTuple):
     edits: list[Edit]
 
 
-def _licence(draft: Draft, reviser: Reviser) -> Literal["leave", "mend", "reword"]:
-    """Almost any sentence could be put another way, so one in a passage is revised only for a strong reason."""
+def _licence(draft: Draft, reviser: Reviser, encoder: Encoder | None) -> Literal["leave", "mend", "reword"]:
+    """Almost any sentence could be put another way, so one in a passage is revised only if both models find fault."""
     if len(draft.text) > MAX_SENTENCE_CHARACTERS or (words := len(WORD.findall(draft.text))) < MIN_WORDS:
         return "leave"
-    if draft.is_singled_out or GAP in draft.text:
+    if not draft.may_be_fine:
         return "reword"
-    if words < _HEADING_WORDS and draft.text[-1] not in ".?!":
+    if not encoder or (words < _HEADING_WORDS and draft.text[-1] not in ".?!"):
+        return "leave"
+    scores = [score * (word not in draft.terms) for word, score in doubts(draft.text, encoder)]
+    if max(scores) < _DOUBT_TO_MEND:
         return "leave"
     objections = reviser.objections(draft.prompt, spell(draft.text), LEAST_OBJECTION)
-    return "reword" if objections >= _OBJECTIONS_TO_REWORD else "mend" if objections else "leave"
+    is_rough = objections >= _OBJECTIONS_TO_REWORD and sum(scores) > _MEAN_DOUBT_TO_REWORD * len(scores)
+    return "reword" if is_rough else "mend" if objections else "leave"
 
 
 def scored_wordings(draft: Draft, reviser: Reviser, search: Search, new_word_cost: float) -> dict[str, float]:
@@ -89,21 +101,21 @@ def timid_wordings(draft: Draft, reviser: Reviser) -> dict[str, float]:
     return {reveal(text): score for text, score in found.items() if refusal(draft.text, reveal(text)) is None}
 
 
-def wordings(draft: Draft, reviser: Reviser) -> list[str]:
+def wordings(draft: Draft, reviser: Reviser, encoder: Encoder | None = None) -> list[str]:
     """What the reviser makes of a draft and the guard lets through, best first. The draft may be among them."""
-    if (licence := _licence(draft, reviser)) == "leave":
+    if (licence := _licence(draft, reviser, encoder)) == "leave":
         return []
     found = scored_wordings(draft, reviser, SEARCH, NEW_WORD_COST) if licence == "reword" else {}
     found = found or timid_wordings(draft, reviser)
     ranked = list(dict.fromkeys(map(with_right_articles, by_consensus(less_liberties(draft, found)))))
-    # A lone objection that only other content words would meet is a matter of taste, or of the field's idiom.
+    # A mild objection that only other content words would meet is a matter of taste, or of the field's idiom.
     return [text for text in ranked if licence == "reword" or not liberties(draft.text, text)]
 
 
-def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser) -> list[str]:
+def wordings_for(sentence: Sentence, draft: Draft, reviser: Reviser, encoder: Encoder | None) -> list[str]:
     """As a last resort, the draft with its gaps filled and its plain typos mended."""
-    found = wordings(draft, reviser)
-    if (draft.is_singled_out or GAP in draft.text) and all(source_edits(sentence, text) is None for text in found):
+    found = wordings(draft, reviser, encoder)
+    if not draft.may_be_fine and all(source_edits(sentence, text) is None for text in found):
         typos = {word for word in WORD.findall(draft.text) if len(word) > 5 and word.islower()} - draft.terms
         mended = without_typos(draft.text, lambda word: word in typos and lexicon().is_near_miss(word))
         texts = (mended, draft.text) if refusal(draft.text, mended.replace(GAP, "_")) is None else (draft.text,)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from rich.text import Text
 
-from jeas.assist.models import load_reviser
+from jeas.assist.models import load_encoder, load_reviser
 from jeas.assist.rewrite import MAX_SENTENCE_CHARACTERS, Draft, rewrites, wordings_for
 from jeas.cli.terminal import FAILURE, STDIN, Consent, Manuscript, Reader, complain, err, load, out, printable
 from jeas.errors import JeasError
@@ -41,7 +41,8 @@ def _revise(manuscript: Manuscript, everything: bool, consent: Consent | None) -
     for sentence in sentences:
         reviser = load(load_reviser, manuscript.settings.may_download)
         draft = Draft.of(manuscript.project, manuscript.settings, sentence, is_singled_out=len(sentences) == 1)
-        if best := next(iter(rewrites(sentence, wordings_for(sentence, draft, reviser))), None):
+        encoder = load(load_encoder, manuscript.settings.may_download) if draft.may_be_fine else None
+        if best := next(iter(rewrites(sentence, wordings_for(sentence, draft, reviser, encoder))), None):
             console.print(printable(manuscript.place(sentence), "cyan"), word_diff(sentence, best.text), "", sep="\n")
             if not consent or consent.given():
                 edits, changed = edits + best.edits, changed + 1

@@ -147,6 +147,8 @@ class _Request:
             )
         if self.is_invoked and sentences and not await self.server.reviser.ready(self.may_download, is_asked=True):
             return []
+        if self.is_invoked and len(sentences) > 1:
+            await self.server.encoder.ready(self.may_download, is_asked=True)
         each = [(sentence, await self._rewrites_of(sentence, draft_of(sentence))) for sentence in sentences]
         choices = [[(sentence, found[0]) for sentence, found in each if found]]
         if len(sentences) == 1:
@@ -161,9 +163,10 @@ class _Request:
         return actions
 
     async def _rewrites_of(self, sentence: Sentence, draft: Draft) -> list[Rewrite]:
-        server = self.server
-        if draft not in server.wordings and (reviser := server.reviser.loaded):
-            server.wordings.keep(draft, await server.worker.request(lambda: wordings_for(sentence, draft, reviser)))
+        server, reviser, encoder = self.server, self.server.reviser.loaded, self.server.encoder.loaded
+        if draft not in server.wordings and reviser and (encoder or not draft.may_be_fine):
+            work = functools.partial(wordings_for, sentence, draft, reviser, encoder)
+            server.wordings.keep(draft, await server.worker.request(work))
         return rewrites(sentence, server.wordings.get(draft, []))
 
 

@@ -32,6 +32,12 @@ def _scores(items: Array) -> list[float]:
     return list(items.sum(axis=1).clip(max=1).tolist())
 
 
+def doubts(text: str, encoder: Encoder) -> list[tuple[str, float]]:
+    """Each token, and how sure the scoring model is that it is wrong."""
+    ((items, _),) = _judge(encoder, [tokens := tokenise(text)])
+    return [(token.text, score) for token, score in zip(tokens, _scores(items), strict=True)]
+
+
 def _fit(encoder: Encoder, suspects: Sequence[Suspect], options: Sequence[list[str]]) -> list[dict[str, float]]:
     """The log-probability of each option in its suspect's place, with as many masks as it has pieces."""
     questions, asked = [], []

@@ -62,6 +62,8 @@ def test_finds_one_fault_and_fixes_it(check, marked, item, fixed):
     "text",
     [
         r"Let $f$ be an $n$-ary map, as \citet{a} suggest in Section~\ref{b}.",
+        "Three later surveys find the same pattern.",
+        "We chose the maximum a posteriori estimate for each subexpression.",
         "A unit of an MRI scanner failed after an 8-hour run at a European site.",
         "We analysed the behaviour of the fibres, and organized the data by colour.",
         "One reviewer wrote ``we don't need a lot of data'' in the report.",

@@ -22,5 +22,4 @@ FLAN_T5 = BaseModel("google/flan-t5-base", "7bcac572ce56db69c1ea7c8af255c5d7c967
 SMALL_T5 = BaseModel("google/flan-t5-small", "0fc9ddf78a1e988dac52e2dac162b0ede4fd74ab", "spiece.model")
 ROBERTA = BaseModel("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b", "tokenizer.json")
 SMOLLM = BaseModel("HuggingFaceTB/SmolLM2-135M-Instruct", "12fd25f77366fa6b3b4b768ec3050bf629380bac", "tokenizer.json")
-SMOLLM_UNTUNED = BaseModel("HuggingFaceTB/SmolLM2-135M", "93efa2f097d58c2a74874c7e644dbc9b0cee75a2", "tokenizer.json")
 BASES = {"reviser": FLAN_T5, "encoder": ROBERTA, "completer": SMOLLM}

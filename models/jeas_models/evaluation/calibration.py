@@ -30,7 +30,7 @@ from jeas_models.pipeline.shards import json_lines
 
 FOLDS, SPOILED_SENTENCES = 5, 1000
 # Published prose is taken to be faultless, which it is not, so it counts for less.
-IMPORTANCE = {"learners": 1.0, "fluent": 0.2, "papers": 0.1, "slips": 0.15}
+IMPORTANCE = {"learners": 1.0, "fluent": 0.1, "papers": 0.15, "slips": 0.6}
 Changes = frozenset[tuple[int, int, str]]
 
 
@@ -90,7 +90,7 @@ class _Case(NamedTuple):
 
 def _cases(texts: list[Text], suspects: dict[str, list[Suspect]], importance: float) -> Iterator[_Case]:
     """Each suspect that the rules and the project's terms would leave to the model."""
-    faults = {text: {as_fault(suspect, text, 0.5): suspect for suspect in found} for text, found in suspects.items()}
+    faults = {text: {as_fault(suspect, text): suspect for suspect in found} for text, found in suspects.items()}
     for text, findings in _findings(texts, lambda sentence: list(faults[sentence])):
         for finding in findings:
             if suspect := faults[finding.sentence.text].get(finding.fault):

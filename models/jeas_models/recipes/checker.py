@@ -15,7 +15,6 @@ import torch
 from torch.nn import functional
 
 from jeas.assist.repairs import ITEMS, REPAIRS, Token, render
-from jeas.inference.manifest import ADAPTER_FILE, sha256
 from jeas_models import training
 from jeas_models.bases import ROBERTA
 from jeas_models.checker_data import TAGGER, pseudo_negatives, real_drafts
@@ -103,29 +102,17 @@ def train(
     output: Path,
     config: Annotated[CheckerConfig, cyclopts.Parameter(name="*")] = CheckerConfig(),
     *,
-    start_from: Path | None = None,
     tagger: str = TAGGER,
     bfloat16: bool = True,
 ) -> None:
-    """Train the scoring model.
-
-    Parameters
-    ----------
-    start_from
-        A run or pack whose adapter is trained further. Give it a new seed, for new sentences.
-    tagger
-        The spaCy pipeline, by name or path, that tells the noisers word classes.
-    """
+    """Train the scoring model. `tagger` is a spaCy pipeline, by name or path, that tells the noisers word classes."""
     torch.manual_seed(config.seed)
     plan = plan_batches(data, config, tagger)
-    adapter = start_from and start_from / ADAPTER_FILE
-    # It stays in evaluation mode: one pass over the data needs no dropout.
-    model = training.load_with_adapter(Scorer, ROBERTA.folder(), adapter, attn_implementation="eager")
-    if not adapter:
-        training.add_lora(model, r"roberta\.encoder\..*\.(query|key|value|dense)", config.rank)
-        torch.nn.init.constant_(model.rubric_items.bias, -5.0)  # Most words are right.
+    model = Scorer.from_pretrained(ROBERTA.folder(), attn_implementation="eager")
+    model.train(False)  # One pass over the data needs no dropout.
+    training.add_lora(model, r"roberta\.encoder\..*\.(query|key|value|dense)", config.rank)
     for head in (model.rubric_hidden, model.rubric_items, model.rubric_repairs):
         head.requires_grad_()
-    record = dataclasses.asdict(config) | {"start": adapter and sha256(adapter)[:16]}
-    loss = functools.partial(loss_of, model)
+    torch.nn.init.constant_(model.rubric_items.bias, -5.0)  # Most words are right.
+    loss, record = functools.partial(loss_of, model), dataclasses.asdict(config)
     training.fit(model, map(padded, plan), len(plan), loss, output, record, bfloat16=bfloat16)

@@ -17,20 +17,18 @@ from transformers import LlamaForCausalLM
 from jeas.assist.notation import spell_unnumbered
 from jeas.inference.completer import Completer
 from jeas_models import training
-from jeas_models.bases import SMOLLM, SMOLLM_UNTUNED
+from jeas_models.bases import SMOLLM
 from jeas_models.corpus import as_prose, corpus_files, papers
 from jeas_models.noisers.placeholders import add_placeholders
 
 
 @dataclasses.dataclass(frozen=True)
 class CompleterConfig:
-    steps: int = 600
-    batch_size: int = 3
+    steps: int = 200
+    batch_size: int = 4
     tokens: int = 320
     """The length of each passage."""
     learning_rate: float = 1e-3
-    imitation: float = 0.6
-    """The share of each target that comes from SmolLM2 before its tuning for chat, which predicts papers better."""
     rank: int = 8
     seed: int = 0
 
@@ -64,15 +62,9 @@ def train(
     plan = [torch.tensor([next(next(fields)) for _ in range(config.batch_size)]) for _ in range(config.steps)]
     model = LlamaForCausalLM.from_pretrained(SMOLLM.folder(), dtype=torch.float32, attn_implementation="eager")
     training.add_lora(model, r".*_proj", config.rank)
-    precision = torch.bfloat16 if bfloat16 else torch.float32
-    teacher = LlamaForCausalLM.from_pretrained(SMOLLM_UNTUNED.folder(), dtype=precision, attn_implementation="eager")
 
     def loss_of(batch: torch.Tensor) -> torch.Tensor:
-        read, following = batch[:, :-1], batch[:, 1:, None]
-        with torch.no_grad():
-            targets = teacher.to(batch.device)(read, use_cache=False).logits.softmax(-1)  # (passages, tokens, words)
-        scores: torch.Tensor = model(read, use_cache=False).logits.log_softmax(-1)
-        imitated, written = (targets * scores).sum(-1, dtype=torch.float32), scores.gather(-1, following).float()
-        return -torch.lerp(written.mean(), imitated.mean(), config.imitation)
+        loss: torch.Tensor = model(batch, labels=batch, use_cache=False).loss
+        return loss
 
     training.fit(model, plan, len(plan), loss_of, output, dataclasses.asdict(config), bfloat16=bfloat16)

@@ -13,7 +13,7 @@ import lemminflect
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from jeas.assist.lexicon import LEXICON_FOLDER
+from jeas.assist.lexicon import LEXICON_FOLDER, PREFIX
 from jeas.assist.morphology import NOUN_FORMS, VERB_FORMS
 from jeas.text.prose import WORD
 from jeas_models.corpus import corpus_files, papers
@@ -23,7 +23,8 @@ _DIALECT_ENDINGS = [
     *[("is", "iz"), ("ys", "yz"), ("our", "or"), ("re", "er"), ("red", "ered"), ("ll", "l"), ("ence", "ense")],
     *[("ae", "e"), ("oe", "e"), ("grey", "gray"), ("mme", "m"), ("ould", "old"), ("ageing", "aging"), ("l", "ll")],
 ]
-_PREFIX = re.compile("^(?:un|re|non|pre|post|sub|co|de|bi|multi|inter|intra|over|under|anti|mis)")
+# Words of scholarly Latin phrases, which SCOWL lacks.
+_LATIN = set("priori posteriori fortiori mutatis mutandis ceteris paribus reductio absurdum initio silico".split())
 
 
 def read_words(path: Path) -> set[str]:
@@ -63,7 +64,7 @@ def misleading_initials(words: set[str]) -> Iterator[str]:
 
 
 def build(data: Path, scowl: Path = Path("/usr/share/dict")) -> None:
-    listed = read_words(scowl / "american-english-large") | read_words(scowl / "british-english-large")
+    listed = read_words(scowl / "american-english-large") | read_words(scowl / "british-english-large") | _LATIN
     counts, spread = Counter[str](), Counter[str]()
     for path in corpus_files(data):
         for sentences in papers(path):
@@ -80,7 +81,7 @@ def build(data: Path, scowl: Path = Path("/usr/share/dict")) -> None:
             return word[0].isupper() and counts[word] > 5 * counts[word.lower()] and word.lower() not in folded
         if word in folded or len(word) < 3 or counts[word.capitalize()] > counts[word]:
             return False
-        if spread[word] > 60 or word.removesuffix("s") in listed or _PREFIX.sub("", word) in common:
+        if spread[word] > 60 or word.removesuffix("s") in listed or PREFIX.sub("", word) in common:
             return spread[word] > 2 * MIN_PAPERS
         near = process.extract(word, common, scorer=OSA.distance, score_cutoff=1, limit=None)
         return all(counts[other] < 8 * counts[word] for other, _, _ in near)

@@ -167,7 +167,7 @@ def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:
     if fault.rule != NON_WORD:
         return False
     uses = used.unknown[usage.stem(text[fault.start : fault.end])]
-    return uses > 1 and fault.confidence < _SURER_THAN_A_TERM
+    return uses > 1 and fault.plainness < _SURER_THAN_A_TERM
 
 
 def _with_capital(faults: list[Fault]) -> list[Fault]:

@@ -15,6 +15,7 @@ from rapidfuzz.distance import OSA
 from jeas.text.prose import WORD
 
 LEXICON_FOLDER = Path(__file__).parent.parent / "packs" / "lexicon"
+PREFIX = re.compile("^(?:un|re|non|pre|post|sub|co|de|bi|multi|inter|intra|over|under|anti|mis)")
 _LONGEST_WORD = 60  # A longer one is a gene sequence or the like.
 _SOUNDS = str.maketrans("rvckqzeiouy", "lbssssaaaaa")  # What Japanese ears and English spelling confuse.
 

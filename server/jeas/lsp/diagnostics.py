@@ -21,6 +21,7 @@ from jeas.lsp.server import JeasServer
 from jeas.text.prose import Span
 
 DEBOUNCE_SECONDS, TYPING_PAUSE_SECONDS, PARTIAL_SECONDS = 0.2, 1.2, 1.0
+_LONG_WORK = 80  # sentences
 
 
 def diagnostic(buffer: Buffer, remark: Remark) -> lsp.Diagnostic:
@@ -56,7 +57,7 @@ async def score(server: JeasServer, buffer: Buffer, after_batch: Callable[[], No
     progress = Progress(server, "check")
     try:
         for done, batch in enumerate(batches):
-            if len(batches) > 2:
+            if sum(map(len, batches)) > _LONG_WORK:
                 progress.report(phrase("checking", server.language(buffer), name=buffer.name), done / len(batches))
             await server.worker.background(functools.partial(server.checker.score, batch, encoder))
             after_batch()

@@ -10,12 +10,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from jeas.assist.checks.candidates import Candidate
+from jeas.assist.liberties import root
 from jeas.assist.repairs import Token
 
 WEIGHTS_FILE = Path(__file__).with_name("confidence.toml")
-LEAST_CONFIDENCE = 0.6
+LEAST_CONFIDENCE = 0.61
 NON_WORD = "non-word"  # A misspelling that is no word at all.
-_PLAIN = 0.8
+_PLAIN, _NEAR_MISS = 0.9, 1.0
 
 Weights = Mapping[str, float]
 
@@ -44,14 +45,25 @@ class Suspect:
     def best(self) -> Candidate:
         return max(self.fixes, key=self.fixes.__getitem__)
 
+    @property
+    def share(self) -> float:
+        """The best fix's chance. A misspelling is no less sure for the doubt over which form of a word was meant."""
+        if self.item != NON_WORD:
+            return max((self.fixes or self.repairs).values())
+        return sum(chance for fix, chance in self.fixes.items() if root(fix.text) == root(self.best.text))
+
+    @property
+    def plainness(self) -> float:
+        """How sure the scoring model itself is, whatever the speller and the rest of the sentence suggest."""
+        return float(self.scores[self.at] * self.share**0.3)
+
 
 def _log_odds(chance: float) -> float:
     return math.log((chance + 0.03) / (1.03 - min(1, chance)))
 
 
 def clues(suspect: Suspect) -> dict[str, float]:
-    word, at = suspect.word, suspect.at
-    share = max((suspect.fixes or suspect.repairs).values())
+    word, at, share = suspect.word, suspect.at, suspect.share
     if suspect.item == NON_WORD:
         found = {
             "score": _log_odds(suspect.scores[at]),
@@ -60,7 +72,7 @@ def clues(suspect: Suspect) -> dict[str, float]:
             "unlikeness": suspect.unlikeness,
             "capital": at > 0 and word[0].isupper(),
             "letters": min(9, len(word)) - 7,
-            "plural": bool(suspect.fixes) and word == f"{suspect.best.text}s",
+            "plural": word == f"{suspect.best.text}s",
         }
         return {NON_WORD: 3} | {f"{NON_WORD}-{name}": value for name, value in found.items()}
     remaining = suspect.remaining or [0.0] * len(suspect.scores)
@@ -85,8 +97,13 @@ def shipped_weights() -> Weights:
     return tomllib.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
 
 
+def _is_plain(misspelled: Suspect) -> bool:
+    """Writers expect such a misspelling to be flagged, even where the context does not call for its fix."""
+    word, is_close = misspelled.word, misspelled.unlikeness < _NEAR_MISS and misspelled.share > _PLAIN
+    is_near_miss = is_close and len(word) > 5 and word.islower() and word != f"{misspelled.best.text}s"
+    return is_near_miss or misspelled.plainness >= _PLAIN
+
+
 def confidence(suspect: Suspect, weights: Weights) -> float:
     chance = 1 / (1 + math.exp(-sum(weights.get(name, 0) * value for name, value in clues(suspect).items())))
-    # Writers expect a plain misspelling to be flagged, even where the context does not settle its fix.
-    is_plain = suspect.item == NON_WORD and suspect.scores[suspect.at] * suspect.fixes[suspect.best] ** 0.3 >= _PLAIN
-    return max(chance, LEAST_CONFIDENCE * is_plain)
+    return max(chance, LEAST_CONFIDENCE) if suspect.item == NON_WORD and _is_plain(suspect) else chance

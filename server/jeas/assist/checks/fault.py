@@ -12,7 +12,7 @@ class Fault(NamedTuple):
     start: int
     end: int
     fixes: tuple[Edit, ...] = ()
-    confidence: float = 1.0
+    plainness: float = 1.0  # How sure the scoring model is.
     rule: str = ""  # Which exact rule found it; empty for the model's findings.
 
 

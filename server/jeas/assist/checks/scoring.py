@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MOST_FIXES = 3
 
 
-def as_fault(suspect: Suspect, text: str, chance: float) -> Fault:
+def as_fault(suspect: Suspect, text: str) -> Fault:
     spans = [found.span() for found in TOKEN.finditer(text)]
     start, end = spans[suspect.at]
     ranked = sorted(suspect.fixes, key=suspect.fixes.__getitem__, reverse=True)[:MOST_FIXES]
@@ -30,19 +30,19 @@ def as_fault(suspect: Suspect, text: str, chance: float) -> Fault:
             fixes.append(Edit(start, end + (text[start].isalpha() and text[end : end + 1] == " "), ""))
     is_non_word = suspect.item == NON_WORD
     item = "spelling" if is_non_word else suspect.item
-    return Fault(item, start, end, tuple(fixes), chance, NON_WORD if is_non_word else "")
+    return Fault(item, start, end, tuple(fixes), suspect.plainness, NON_WORD if is_non_word else "")
 
 
 def sure_faults(suspects: list[Suspect], text: str, weights: Weights) -> list[Fault]:
     """One fault may cast doubt on several words. Keep the surest, and drop those that its fix clears."""
-    kept: list[tuple[float, Suspect]] = []
+    kept: list[Suspect] = []
     for chance, suspect in sorted(((confidence(s, weights), s) for s in suspects), key=lambda pair: -pair[0]):
-        left = (other.remaining[suspect.at] for _, other in kept if other.remaining and suspect.item != NON_WORD)
+        left = (other.remaining[suspect.at] for other in kept if other.remaining and suspect.item != NON_WORD)
         if chance >= LEAST_CONFIDENCE and all(score > suspect.scores[suspect.at] / 2 for score in left):
-            kept.append((chance, suspect))
+            kept.append(suspect)
     faults: dict[int, Fault] = {}
-    for chance, suspect in sorted(kept, key=lambda pair: pair[1].item != NON_WORD):
-        fault = as_fault(suspect, text, chance)
+    for suspect in sorted(kept, key=lambda suspect: suspect.item != NON_WORD):
+        fault = as_fault(suspect, text)
         if misspelled := faults.get(suspect.at):  # Once respelled, it may still want a plural or an article.
             fixes = [fix for fix in fault.fixes[:1] if fix.text]
             fault = misspelled._replace(fixes=(*fixes, *misspelled.fixes)[:MOST_FIXES])

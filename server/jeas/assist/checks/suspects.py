@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from jeas.assist.checks.candidates import candidates
 from jeas.assist.checks.confidence import NON_WORD, Suspect
-from jeas.assist.lexicon import lexicon
+from jeas.assist.lexicon import PREFIX, lexicon
 from jeas.assist.morphology import confused_with
 from jeas.assist.repairs import ITEMS, REPAIRS, Token, render, tokenise
 from jeas.text.prose import GAP, PLACEHOLDERS
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from jeas.inference.session import Array
 
 _LEAST_SCORE, _LEAST_REPAIR_SHARE = 0.3, 0.1
+# Another tense or number is often just as good English, and says something else. So these take a surer model.
+_SCORE_FOR_CHOICES = {"inflect VBD": 0.8, "inflect NN": 0.65, "inflect NNS": 0.65}
 _PLAIN_SLIP, _LEAST_FIT = 1.5, -7.0  # The speller's cost; nats.
 _FIT_WEIGHT, _COST_WEIGHT = 0.4, 2.5
 _FIT_CONTEXT = 12  # Tokens on each side.
@@ -88,7 +90,8 @@ def _propose(encoder: Encoder, suspects: list[Suspect]) -> list[Suspect]:
 
 def _is_plain_slip(word: str) -> bool:
     """The commonest slips are so common in the encoder's own reading that it takes them for words."""
-    return len(word) > 3 and any(cost < _PLAIN_SLIP for _, cost in lexicon().corrections(word, 1))
+    is_coined = (stem := PREFIX.sub("", word.lower())) != word.lower() and len(stem) > 3 and lexicon().knows(stem)
+    return len(word) > 3 and not is_coined and any(cost < _PLAIN_SLIP for _, cost in lexicon().corrections(word, 1))
 
 
 def _non_words(index: int, tokens: list[Token], items: Array) -> Iterator[Suspect]:
@@ -105,6 +108,7 @@ def _known_words(index: int, tokens: list[Token], items: Array, repairs: Array) 
         if score < _LEAST_SCORE or (word.replace(" ", "").isalpha() and not lexicon().knows(word)):
             continue
         likely = {name: p for name, p in zip(REPAIRS, repairs[at].tolist(), strict=True) if p > _LEAST_REPAIR_SHARE}
+        likely = {name: p for name, p in likely.items() if score >= _SCORE_FOR_CHOICES.get(name, 0)}
         # What a placeholder or a gap stands for is unknown, and so is the grammar next to it.
         if likely and not any(token.text in PLACEHOLDERS + GAP for token in tokens[max(0, at - 1) : at + 2]):
             suspect = Suspect(index, tokens, scores, at, ITEMS[items[at].argmax()], likely)

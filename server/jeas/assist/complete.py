@@ -136,7 +136,7 @@ class Suggester:
 
 def least_probability(length: int, opens_word: bool) -> float:
     """A long word saves more typing, and so does a whole one, so each is worth a greater risk."""
-    return (5.0 if opens_word else 7.5) / (length + 20)
+    return (3.3 if opens_word else 4.9) / (length + 12)
 
 
 def suggestion_from(pieces: Iterator[Piece], cursor: Cursor) -> str:

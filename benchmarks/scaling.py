@@ -41,7 +41,7 @@ def tenfold(data: Path) -> None:
     cases: dict[str, tuple[int, Callable[[Path, int], Arguments]]] = {
         "`check`: sentences": (100, manuscript("check", sentences, "\n\n")),
         "`check`: sentences in one paragraph": (100, manuscript("check", sentences, " ")),
-        "`revise`: gaps in one paragraph": (8, manuscript("revise", gapped, " ")),
+        "`revise`: gaps in one paragraph": (16, manuscript("revise", gapped, " ")),
         "`grade`: answers": (80, lambda folder, count: grading(data / "exercises/q1", folder, count)),
     }
     print("\n| Input | Few | Their time, ms | Ten times as many, ms | Ratio |\n|---|---|---|---|---|")

@@ -19,9 +19,12 @@ _RARE = 300  # Occurrences in the lexicon's corpus; about one in 40,000 words.
 
 def _uses(term: str, document: Document) -> int:
     """Of a stem. Searching for the few that are asked about is quicker than counting every word after each edit."""
-    if "prose" not in document.derived:
-        document.derived["prose"] = " ".join(document.texts).lower()
-    return len(re.findall(rf"{term}(?<![a-z]{term})s?(?:'s)?(?!'?[a-z])", document.derived["prose"]))
+    if "uses" not in document.derived:
+        document.derived["uses"] = " ".join(document.texts).lower(), {}
+    prose, counts = document.derived["uses"]
+    if term not in counts:
+        counts[term] = len(re.findall(rf"{term}(?<![a-z]{term})s?(?:'s)?(?!'?[a-z])", prose))
+    return int(counts[term])
 
 
 def terms_in(text: str, project: Project, settings: Settings) -> frozenset[str]:

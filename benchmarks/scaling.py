@@ -37,7 +37,8 @@ def tenfold(data: Path) -> None:
 
         return arguments
 
-    gapped = [text.replace(" the ", " __mask__ ", 1) for text in sentences if " the " in text]
+    gapped = [text.replace(" the ", " __mask__ ", 1) for text in sentences if " the " in text][:161]
+    gapped = [text for first in range(10) for text in gapped[first::10]]  # So that the few are as hard as the many.
     cases: dict[str, tuple[int, Callable[[Path, int], Arguments]]] = {
         "`check`: sentences": (100, manuscript("check", sentences, "\n\n")),
         "`check`: sentences in one paragraph": (100, manuscript("check", sentences, " ")),

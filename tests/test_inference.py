@@ -62,3 +62,15 @@ def test_without_its_adapter_the_encoder_is_the_base_model(encoder):
 
 def test_the_shipped_probe_is_the_one_that_export_builds():
     assert PROBE_FILE.read_bytes() == probe()
+
+
+def test_pruning_keeps_the_answers_of_the_sequences_that_stay(reviser):
+    sentences = ["They tested them", "We test a method", "We test the new"]
+    sequences = [(0, *reviser.tokenizer.encode(sentence)[:-1]) for sentence in sentences]
+    whole, pruned = (reviser.read(reviser.tokenizer.encode("revise: We test the new method.")) for _ in range(2))
+    for tree in (whole, pruned):
+        tree.extend([sequence[:-1] for sequence in sequences], [])
+    pruned.prune(*sequences[1:])
+    assert pruned.size == whole.size - 2
+    expected, got = (np.exp(tree.extend(sequences[1:], ["log_probabilities"])[0]) for tree in (whole, pruned))
+    np.testing.assert_allclose(got, expected, atol=0.02)  # Sums in another order round differently in 8 bits.

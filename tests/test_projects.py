@@ -1,3 +1,5 @@
+import tracemalloc
+
 from jeas.assist.project import Workspace
 from jeas.text.latex_commands import Macros
 
@@ -36,3 +38,13 @@ def test_an_open_buffer_counts_before_its_file(tmp_path):
 
 def test_a_file_that_nothing_inputs_stands_alone(tmp_path):
     assert "prose" in words(tmp_path, {"main.tex": SHORTCUTS + r"% \input{parts/one}", "parts/one.tex": ""})
+
+
+def test_earlier_versions_of_a_file_are_let_go():
+    workspace, comment = Workspace(), "% " + "x" * 50_000
+    tracemalloc.start()
+    for keystroke in range(100):
+        workspace.project(None, f"Day {keystroke}. {comment}", "latex", Macros())
+    kept, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert kept < 20 * len(comment)

@@ -24,6 +24,7 @@ _LINK = re.compile(
     r"\\[\\%]|%[^\r\n]*|\\(?:input|include|subfile)(?:\s*\{([^{}#\\\0]+)\}| +([\w./-]+))"
     r"|\\(?:sub)?import\{([^{}\0]*)\}\{([^{}\0]+)\}|\\usepackage\{([\w./-]+)\}|\\(documentclass)(?![^\r\n]*\{subfiles)"
 )
+_Declarations = tuple[list[tuple[str, ...]], Macros] | None  # A paragraph's links and macros, if it has any.
 
 
 class Outline(NamedTuple):
@@ -33,24 +34,26 @@ class Outline(NamedTuple):
     inputs: list[str]
     is_root: bool
     macros: Macros
+    paragraphs: dict[str, _Declarations]
 
 
-@functools.lru_cache(maxsize=20_000)
-def _declarations(paragraph: str) -> tuple[list[tuple[str, ...]], Macros] | None:
+def _declarations(paragraph: str) -> _Declarations:
     links, macros = [link for link in _LINK.findall(paragraph) if any(link)], defined_macros(paragraph)
     return (links, macros) if links or macros != Macros() else None
 
 
-def _outline(source: str) -> Outline:
+def _outline(source: str, previous: Outline | None) -> Outline:
     """By paragraphs, so that a keystroke searches only its own."""
-    declared = list(filter(None, map(_declarations, source.split("\r\n\r\n" if "\r" in source else "\n\n"))))
+    known, texts = previous.paragraphs if previous else {}, source.split("\r\n\r\n" if "\r" in source else "\n\n")
+    paragraphs = {text: known[text] if text in known else _declarations(text) for text in texts}
+    declared = list(filter(None, paragraphs.values()))
     links = [link for found, _ in declared for link in found]
     inputs = [
         (a or b).strip() or (name and str(Path(folder, name))) or (style and f"{style}.sty")
         for a, b, folder, name, style, _ in links
     ]
     macros = functools.reduce(operator.or_, (macros for _, macros in declared), Macros())
-    return Outline(source, [name for name in inputs if name], any(link[-1] for link in links), macros)
+    return Outline(source, [name for name in inputs if name], any(link[-1] for link in links), macros, paragraphs)
 
 
 class Project(NamedTuple):
@@ -131,7 +134,7 @@ class Workspace:
 
     def _outline(self, path: Path | None, source: str) -> Outline:
         known = self._outlines.get(path)
-        return known if known and known.source == source else self._outlines.keep(path, _outline(source))
+        return known if known and known.source == source else self._outlines.keep(path, _outline(source, known))
 
     def _document(self, path: Path | None, source: str, language: Language, macros: Macros) -> Document:
         known = self._documents.get(path)

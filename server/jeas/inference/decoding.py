@@ -12,6 +12,7 @@ from jeas.inference.session import Array, Session
 
 Tokens = tuple[int, ...]
 _ROOT = -1
+_MOST_ROWS, _STEPS_PER_PRUNING = 200, 10
 _ROWS_PER_RUN = 32  # Each holds a whole vocabulary's scores, and a session keeps the memory of its largest run.
 
 
@@ -82,12 +83,13 @@ class TokenTree:
                 found |= {(*prefix, token): float(row[token]) for token in wanted[prefix]}
         return [[found[tokens[: done + 1]] for done in range(len(tokens))] for tokens in continuations]
 
-    def prune(self, sequence: Tokens) -> None:
-        """Forget all but the start of `sequence` that has been run."""
-        path = self.path(sequence)
-        self._cache = {name: np.take(rows, np.array(path, int), axis=2) for name, rows in self._cache.items()}
-        self._rows = {(row - 1, token): row for row, token in enumerate(sequence[: len(path)])}
-        self.size = len(path)
+    def prune(self, *sequences: Tokens) -> None:
+        """Forget all but the starts of `sequences` that have been run."""
+        kept = sorted({row for sequence in sequences for row in self.path(sequence)})
+        moved = {row: place for place, row in enumerate(kept)} | {_ROOT: _ROOT}
+        self._cache = {name: np.take(rows, np.array(kept, int), axis=2) for name, rows in self._cache.items()}
+        self._rows = {(moved[parent], token): moved[row] for (parent, token), row in self._rows.items() if row in moved}
+        self.size = len(kept)
 
 
 def _walk(rows: dict[tuple[int, int], int], sequence: Tokens) -> list[int]:
@@ -108,8 +110,11 @@ class Judge(Protocol):
 def beam_search(tree: TokenTree, start: int, end: int, search: Search, judge: Judge) -> list[Hypothesis]:
     """Finished hypotheses, best first, without their start and end tokens."""
     beams, finished = [Hypothesis(0.0, ())], list[Hypothesis]()
-    for _ in range(search.max_tokens):
-        scores, tokens = tree.extend([(start, *beam.tokens) for beam in beams], ["top_scores", "top_tokens"])
+    for step in range(search.max_tokens):
+        sequences = [(start, *beam.tokens) for beam in beams]
+        if tree.size > _MOST_ROWS and step % _STEPS_PER_PRUNING == 0:  # Every step copies the rows of dead beams too.
+            tree.prune(*sequences)
+        scores, tokens = tree.extend(sequences, ["top_scores", "top_tokens"])
         steps = [
             (beam.score + score + search.length_reward - judge.cost(beam.tokens, token), beam.tokens, token)
             for beam, beam_scores, beam_tokens in zip(beams, scores.tolist(), tokens.tolist(), strict=True)

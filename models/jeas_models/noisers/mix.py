@@ -50,7 +50,8 @@ def pseudo_drafts(
             for index, draft in zip(chosen, spoiled, strict=True):
                 drafts[index] = draft
     for index, (draft, sentence) in enumerate(zip(drafts, sentences, strict=True)):
-        draft = with_other_words(draft, sentence, choices, mix.word_choice, rng)
+        if choices:
+            draft = with_other_words(draft, sentence, choices, mix.word_choice, rng)
         gaps = rng.choice([1, 1, 2]) if GAP not in draft and rng.random() < mix.masking else 0
         slips, typos = _count(mix.slips, rng), _count(mix.typos, rng)
         drafts[index] = spoil(draft, sentence, rng, gaps=gaps, slips=slips, typos=typos)

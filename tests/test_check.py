@@ -5,7 +5,11 @@ import re
 import pytest
 
 from jeas.assist.check import Checker
+from jeas.assist.checks.candidates import Candidate
+from jeas.assist.checks.confidence import NON_WORD, Suspect
+from jeas.assist.checks.scoring import sure_faults
 from jeas.assist.project import Project
+from jeas.assist.repairs import tokenise
 from jeas.assist.rubric import rubric
 from jeas.assist.settings import Settings
 from jeas.text.prose import Edit, apply_edits
@@ -107,3 +111,13 @@ def test_a_full_width_percent_sign_is_escaped_in_latex(check):
 def test_every_item_speaks_both_languages():
     for item in rubric().values():
         assert all(item.wordings["en"]) and not any(text.isascii() for text in item.wordings["ja"])
+
+
+def test_a_fix_never_builds_on_a_respelling_that_was_dropped():
+    text = "We use zorblet here."
+    tokens, scores = tokenise(text), [0.0, 0.0, 0.4, 0.0, 0.0]
+    unsure = Suspect(0, tokens, scores, 2, NON_WORD, {"respell": 1.0}, {Candidate("goblet"): 0.3}, unlikeness=3.0)
+    plural = Suspect(0, tokens, scores, 2, "noun-number", {"inflect NNS": 1.0}, {Candidate("goblets"): 1.0})
+    weights = {"grammar": 9.0, NON_WORD: -9.0}
+    assert len(sure_faults([plural], text, weights)) == 1
+    assert sure_faults([unsure, plural], text, weights) == []

@@ -86,7 +86,6 @@ def clues(suspect: Suspect) -> dict[str, float]:
         "doubt-left": _log_odds(remaining[at]),
         "doubt-left-nearby": _log_odds(max(remaining[max(0, at - 1) : at + 2])),
         "deletion": max(suspect.repairs, key=suspect.repairs.__getitem__) == "delete",
-        # Faults come in crowds.
         "doubt-elsewhere": math.log(0.3 + sum(suspect.scores) - suspect.scores[at]),
         "length": math.log(len(suspect.tokens) / 20),
     }

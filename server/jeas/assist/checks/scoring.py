@@ -41,11 +41,14 @@ def sure_faults(suspects: list[Suspect], text: str, weights: Weights) -> list[Fa
         if chance >= LEAST_CONFIDENCE and all(score > suspect.scores[suspect.at] / 2 for score in left):
             kept.append(suspect)
     faults: dict[int, Fault] = {}
+    respelled = {suspect.at for suspect in suspects if suspect.item == NON_WORD}
     for suspect in sorted(kept, key=lambda suspect: suspect.item != NON_WORD):
         fault = as_fault(suspect, text)
         if misspelled := faults.get(suspect.at):  # Once respelled, it may still want a plural or an article.
             fixes = [fix for fix in fault.fixes[:1] if fix.text]
             fault = misspelled._replace(fixes=(*fixes, *misspelled.fixes)[:MOST_FIXES])
+        elif suspect.item != NON_WORD and suspect.at in respelled:
+            continue  # Its fix builds on a respelling that was not sure enough.
         faults[suspect.at] = fault
     return list(faults.values())
 

@@ -90,7 +90,8 @@ class _Case(NamedTuple):
 
 def _cases(texts: list[Text], suspects: dict[str, list[Suspect]], importance: float) -> Iterator[_Case]:
     """Each suspect that the rules and the project's terms would leave to the model."""
-    faults = {text: {as_fault(suspect, text): suspect for suspect in found} for text, found in suspects.items()}
+    sentences = (sentence for text in texts for sentence in text.project.document.texts)
+    faults = {sentence: {as_fault(s, sentence): s for s in suspects[sentence]} for sentence in sentences}
     for text, findings in _findings(texts, lambda sentence: list(faults[sentence])):
         for finding in findings:
             if suspect := faults[finding.sentence.text].get(finding.fault):

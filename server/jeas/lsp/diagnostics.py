@@ -54,10 +54,10 @@ async def score(server: JeasServer, buffer: Buffer, after_batch: Callable[[], No
         return
     if not (encoder := await server.encoder.ready(settings.may_download)):
         return
-    progress = Progress(server, "check")
+    progress, is_long = Progress(server, "check"), sum(map(len, batches)) > _LONG_WORK
     try:
         for done, batch in enumerate(batches):
-            if sum(map(len, batches)) > _LONG_WORK:
+            if is_long:
                 progress.report(phrase("checking", server.language(buffer), name=buffer.name), done / len(batches))
             await server.worker.background(functools.partial(server.checker.score, batch, encoder))
             after_batch()

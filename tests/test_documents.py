@@ -153,6 +153,19 @@ def test_parsing_after_an_edit_equals_parsing_afresh(source, typed, at, language
     assert again.sentences == Document(edited, language, Macros()).sentences
 
 
+@given(sources, sources, st.text("ab .$", max_size=4), st.sampled_from(PIECES), st.sampled_from(["\n", "\r", "\r\n"]))
+def test_typing_in_one_line_of_latex_equals_parsing_afresh(before, after, old, new, line_end):
+    first, second = (line_end.join([before, f"We go{typed}", after]) for typed in (old, old + new))
+    for source, edited in ((first, second), (second, first)):
+        again = Document(edited, "latex", Macros(), Document(source, "latex", Macros()))
+        assert again.blocks == Document(edited, "latex", Macros()).blocks
+
+
+def test_a_comment_ends_at_a_bare_carriage_return():
+    source = "\\begin{equation}\ra % b\r\rsum of all terms\r% c\r\\end{equation}\rIt holds."
+    assert view(source) == view(source.replace("\r", "\n")) and "sum" not in view(source)
+
+
 @given(sources, st.integers(0, 200), st.integers(0, 30), languages)
 def test_a_selection_finds_a_sentence_if_it_touches_any(source, start, length, language):
     parsed, selection = document(source, language), Span(start, start + length)

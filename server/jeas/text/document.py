@@ -5,13 +5,13 @@ from __future__ import annotations
 import bisect
 import functools
 import re
-from collections.abc import Iterator
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
 from jeas.errors import JeasError
 from jeas.text import latex, latex_blocks, markdown, plain
 from jeas.text.latex_commands import Macros
+from jeas.text.lines import changed_line
 from jeas.text.prose import GAP, MASK, PLACEHOLDER, Prose, Span
 
 Language = Literal["latex", "markdown", "plaintext"]
@@ -86,24 +86,39 @@ class Document:
         if len(source) > MAX_CHARACTERS:
             raise JeasError(f"the text has over {MAX_CHARACTERS:,} characters; split it into chapters")
         self.source, self.language, self.macros = source, language, macros
-        known = previous._scanned if previous and (previous.language, previous.macros) == (language, macros) else {}
-        self._scanned: dict[tuple[str, bool], list[Prose]] = {}
+        previous = previous if previous and (previous.language, previous.macros) == (language, macros) else None
         self.derived: dict[str, Any] = {}  # What features work out from this version, kept for as long as it lives.
-        self.blocks: list[tuple[int, Block]] = []
+        self.blocks: list[tuple[int, Block]] = (previous and self._moved_blocks(previous)) or self._cut_blocks()
+        known = previous._scanned if previous else {}
+        self._scanned: dict[tuple[str, bool], list[Prose]] = {}
         self.sentences: list[Sentence] = []
-        for (start, end), in_preamble in self._block_spans():
-            key = source[start:end], in_preamble
-            block = Block(key[0], language, macros, in_preamble)
-            self._scanned[key] = known[key] if key in known else block.scan()
-            self.blocks.append((start, block))
-            self.sentences += [Sentence(block, start, prose) for prose in self._scanned[key]]
+        for start, block in self.blocks:
+            key = block.text, block.in_preamble
+            self._scanned[key] = scanned = known[key] if key in known else block.scan()
+            for prose in scanned:
+                self.sentences.append(Sentence(block, start, prose))
         if self._switches:
             self.sentences = [sentence for sentence in self.sentences if not self.is_fenced(sentence.span.start)]
 
-    def _block_spans(self) -> Iterator[tuple[Span, bool]]:
-        if self.language == "latex":
-            return latex_blocks.blocks(self.source, self.macros)
-        return ((span, False) for span in (markdown if self.language == "markdown" else plain).blocks(self.source))
+    def _cut_blocks(self) -> list[tuple[int, Block]]:
+        source, language, macros = self.source, self.language, self.macros
+        if language == "latex":
+            spans = latex_blocks.blocks(source, macros)
+        else:
+            spans = ((span, False) for span in (markdown if language == "markdown" else plain).blocks(source))
+        return [(start, Block(source[start:end], language, macros, in_preamble)) for (start, end), in_preamble in spans]
+
+    def _moved_blocks(self, previous: Document) -> list[tuple[int, Block]] | None:
+        """Most keystrokes only move the later blocks along, which saves a search of the whole LaTeX file."""
+        line = changed_line(previous.source, self.source) if self.language == "latex" else None
+        if not line or any(map(latex_blocks.may_shape_blocks, (line.before, line.after))):
+            return None
+        start, block = previous.block_at(line.start)
+        if line.start > start + len(block.text):  # After the document's end.
+            return previous.blocks
+        growth = len(line.after) - len(line.before)
+        edited = block._replace(text=self.source[start : start + len(block.text) + growth])
+        return [(at + growth * (at > start), edited if at == start else each) for at, each in previous.blocks]
 
     @functools.cached_property
     def _switches(self) -> list[tuple[int, bool]]:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from jeas.text.latex_commands import Macros
-from jeas.text.plain import BLANK_LINE
+from jeas.text.plain import BLANK_LINE, LINE_END
 from jeas.text.prose import Span
 
 COMMENT = r"%[^\r\n]*"
@@ -19,10 +19,10 @@ VERBATIM_COMMAND = (
 )
 _LANDMARK = re.compile(
     rf"(?=[\\%\r\n])(?:(?P<blank>{BLANK_LINE})|{COMMENT}|{VERBATIM_COMMAND}|\\href\{{[^}}\r\n]{{0,999}}\}}|\\[\\%]"
-    r"|\\(?P<side>begin|end) ?\{(?P<name>\w+)\*?\}|\\let\s*\\\w+\s*=?\s*\\iffalse|(?P<disabled>\\iffalse\b|\\if0\b))"
+    r"|\\(?P<side>begin|end) ?\{(?P<name>\w+)\*?\}|\\let *\\\w+ *=? *\\iffalse|(?P<disabled>\\iffalse\b|\\if0\b))"
 )
 _EDGE = re.compile(r"\\(begin|end) ?\{([^{}*\s]+)\*?\}")
-_CONDITIONAL = re.compile(rf"{COMMENT}|\\[\\%]|\\newif\s*\\\w+|\\(if(?!f\b|thenelse)[a-zA-Z@]*|fi\b|else\b)")
+_CONDITIONAL = re.compile(rf"{COMMENT}|\\[\\%]|\\newif *\\\w+|\\(if(?!f\b|thenelse)[a-zA-Z@]*|fi\b|else\b)")
 
 
 class Regions:
@@ -55,7 +55,7 @@ class Regions:
     def _counts(self, name: str, edge: re.Match[str]) -> bool:
         if self._macros.is_verbatim(name):
             return edge[1] == "end"
-        line = self._source[max(0, edge.start() - 200) : edge.start()].rpartition("\n")[2]
+        line = re.split(LINE_END, self._source[max(0, edge.start() - 200) : edge.start()])[-1]
         return not re.search(r"(?<!\\)%", line)
 
     def disabled_end(self, start: int) -> int | None:
@@ -68,6 +68,10 @@ class Regions:
                 elif (word[1] or "").startswith("if"):
                     opened.append(word.start())
         return self._disabled_ends.get(start)
+
+
+def may_shape_blocks(line: str) -> bool:
+    return not line.strip() or any(pattern.search(line) for pattern in (_LANDMARK, _EDGE, _CONDITIONAL))
 
 
 def blocks(source: str, macros: Macros) -> Iterator[tuple[Span, bool]]:

@@ -4,8 +4,25 @@ from __future__ import annotations
 
 import bisect
 import re
+from typing import NamedTuple
 
 _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
+_REST_OF_LINE = re.compile(r"[^\r\n]*")
+
+
+class ChangedLine(NamedTuple):
+    start: int
+    before: str
+    after: str
+
+
+def changed_line(old: str, new: str) -> ChangedLine | None:
+    """The line in which two texts differ, if there is only one."""
+    same = bisect.bisect(range(len(old)), False, key=lambda last: not new.startswith(old[: last + 1]))
+    start = old.rfind("\n", 0, same) + 1
+    start = old.rfind("\r", start, same) + 1 or start
+    before, after = (next(_REST_OF_LINE.finditer(text, start)) for text in (old, new))
+    return ChangedLine(start, before[0], after[0]) if old[before.end() :] == new[after.end() :] else None
 
 
 class LineIndex:

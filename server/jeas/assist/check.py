@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import hashlib
-import itertools
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -157,9 +156,15 @@ class Checker:
 def _batches(texts: list[str]) -> Iterator[list[str]]:
     """Only sentences of equally many tokens run together, so a batch holds few lengths."""
     sizes = {text: len(TOKEN.findall(text)) + text.count(NOUN) for text in texts}
-    ordered = sorted(texts, key=sizes.__getitem__)
-    totals = dict(zip(ordered, itertools.accumulate(map(sizes.__getitem__, ordered)), strict=True))
-    return (list(batch) for _, batch in itertools.groupby(ordered, lambda text: totals[text] // _BATCH_TOKENS))
+    batch, tokens = list[str](), 0
+    for text in sorted(texts, key=sizes.__getitem__):
+        batch.append(text)
+        tokens += sizes[text]
+        if tokens >= _BATCH_TOKENS:
+            yield batch
+            batch, tokens = [], 0
+    if batch:
+        yield batch
 
 
 def _is_term(fault: Fault, text: str, used: usage.Usage) -> bool:

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from jeas.assist.morphology import NOUN_FORMS, VERB_FORMS
 from jeas.assist.notation import spell_placeholder
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN
+
+if TYPE_CHECKING:
+    from jeas.inference.session import Array
 
 # The model's outputs follow these two lists, so a change to either needs a newly trained encoder.
 ITEMS = (
@@ -24,6 +27,11 @@ REPAIRS = [
     *(f"insert {word}" for word in ["the", "a", *PREPOSITIONS, *OMITTED]),
     *(f"replace {word}" for word in ["the", "a", "this", "these", "that", "those", *PREPOSITIONS, *BE]),
 ]
+
+
+def error_scores(items: Array) -> list[float]:
+    """How sure the model is that each word is wrong, from its (words, items) probabilities."""
+    return list(items.sum(axis=1).clip(max=1).tolist())
 
 
 class Token(NamedTuple):

@@ -10,7 +10,7 @@ from jeas.assist.checks.candidates import candidates
 from jeas.assist.checks.confidence import NON_WORD, Suspect
 from jeas.assist.lexicon import PREFIX, lexicon
 from jeas.assist.morphology import confused_with
-from jeas.assist.repairs import ITEMS, REPAIRS, Token, render, tokenise
+from jeas.assist.repairs import ITEMS, REPAIRS, Token, error_scores, render, tokenise
 from jeas.text.prose import GAP, PLACEHOLDERS
 
 if TYPE_CHECKING:
@@ -30,14 +30,10 @@ def _judge(encoder: Encoder, sentences: Sequence[Sequence[Token]]) -> list[tuple
     return encoder.judge([render(tokens) for tokens in sentences])
 
 
-def _scores(items: Array) -> list[float]:
-    return list(items.sum(axis=1).clip(max=1).tolist())
-
-
 def doubts(text: str, encoder: Encoder) -> list[tuple[str, float]]:
     """Each token, and how sure the scoring model is that it is wrong."""
     ((items, _),) = _judge(encoder, [tokens := tokenise(text)])
-    return [(token.text, score) for token, score in zip(tokens, _scores(items), strict=True)]
+    return [(token.text, score) for token, score in zip(tokens, error_scores(items), strict=True)]
 
 
 def _fit(encoder: Encoder, suspects: Sequence[Suspect], options: Sequence[list[str]]) -> list[dict[str, float]]:
@@ -95,7 +91,7 @@ def _is_plain_slip(word: str) -> bool:
 
 
 def _non_words(index: int, tokens: list[Token], items: Array) -> Iterator[Suspect]:
-    scores = _scores(items)
+    scores = error_scores(items)
     for at, (word, _) in enumerate(tokens):
         is_unknown = word.isalpha() and len(word) > 1 and word[1:].islower() and not lexicon().knows(word)
         if is_unknown and (scores[at] >= _LEAST_SCORE or ((word.islower() or at == 0) and _is_plain_slip(word))):
@@ -103,12 +99,15 @@ def _non_words(index: int, tokens: list[Token], items: Array) -> Iterator[Suspec
 
 
 def _known_words(index: int, tokens: list[Token], items: Array, repairs: Array) -> Iterator[Suspect]:
-    for at, score in enumerate(scores := _scores(items)):
+    for at, score in enumerate(scores := error_scores(items)):
         word = tokens[at].text
         if score < _LEAST_SCORE or (word.replace(" ", "").isalpha() and not lexicon().knows(word)):
             continue
-        likely = {name: p for name, p in zip(REPAIRS, repairs[at].tolist(), strict=True) if p > _LEAST_REPAIR_SHARE}
-        likely = {name: p for name, p in likely.items() if score >= _SCORE_FOR_CHOICES.get(name, 0)}
+        likely = {
+            name: share
+            for name, share in zip(REPAIRS, repairs[at].tolist(), strict=True)
+            if share > _LEAST_REPAIR_SHARE and score >= _SCORE_FOR_CHOICES.get(name, 0)
+        }
         # What a placeholder or a gap stands for is unknown, and so is the grammar next to it.
         if likely and not any(token.text in PLACEHOLDERS + GAP for token in tokens[max(0, at - 1) : at + 2]):
             suspect = Suspect(index, tokens, scores, at, ITEMS[items[at].argmax()], likely)
@@ -119,7 +118,7 @@ def _known_words(index: int, tokens: list[Token], items: Array, repairs: Array) 
 def _try_best_fixes(encoder: Encoder, suspects: list[Suspect]) -> None:
     fixed = [suspect.best.applied(suspect.tokens, suspect.at) for suspect in suspects]
     for suspect, tokens, (items, _) in zip(suspects, fixed, _judge(encoder, fixed), strict=True):
-        scores, at = _scores(items), suspect.at
+        scores, at = error_scores(items), suspect.at
         rest = len(tokens) - len(suspect.tokens) + at + suspect.best.width
         suspect.remaining = [*scores[:at], *[max(scores[at:rest], default=0)] * suspect.best.width, *scores[rest:]]
 

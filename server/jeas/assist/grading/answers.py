@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jeas.assist.memo import Memo
-from jeas.assist.repairs import Token, render
+from jeas.assist.repairs import Token, error_scores, render
 
 if TYPE_CHECKING:
     from jeas.inference.encoder import Encoder
@@ -104,7 +104,7 @@ class Reader:
 
     def _answer(self, text: str, tokens: list[re.Match[str]], states: Array) -> Answer:
         kept = [at for at, token in enumerate(tokens) if token[0] not in ",."]
-        errors = self._encoder.marks(states)[0][kept].sum(axis=1).clip(max=1)
+        errors = np.array(error_scores(self._encoder.marks(states)[0][kept]), np.float32)
         states = np.clip(states[kept], -1, 1)  # A few huge dimensions would otherwise decide every likeness.
         states /= np.linalg.norm(states, axis=1, keepdims=True)
         return Answer(text, [tokens[at].span() for at in kept], words_of(text)[: len(kept)], states, errors)

@@ -124,21 +124,21 @@ class Graph:
         shape = {"K": inputs, "N": outputs, "bits": 8, "block_size": block_size(inputs)}
         return self.op("MatMulNBits", x, values.name, scales.name, accuracy_level=4, **shape)
 
-    def row_linear(self, x: str, *sources: str, outliers: Sequence[int] = ()) -> str:
+    def row_linear(self, x: str, peaks: str, *sources: str) -> str:
         """A scale per row: twice as fast on many tokens. ONNX's own dynamic scale would mix a batch's sentences.
 
-        The `outliers` inputs stay in floats, since their size would leave no precision for the rest.
+        `x` is (rows, width), and `peaks` holds the greatest magnitude in each row.
         """
         values, scales = self._weights(sources, "columns")
-        if outliers:
-            exact = self.op("Mul", self.op("Cast", self.op("Gather", values.name, outliers), to=FLOAT), scales.name)
-            rest = self.op("Mul", x, np.isin(range(values.dims[0]), outliers, invert=True).astype(np.float32))
-            large = self.op("MatMul", self.op("Gather", x, outliers, axis=-1), exact)
-            return self.op("Add", self.row_linear(rest, *sources), large)
-        peak = self.op("Max", self.op("ReduceMax", self.op("Abs", x), [-1]), 1e-9)
-        step, zero = 1 / 127, np.uint8(128)
-        quantised = self.op("QuantizeLinear", self.op("Div", x, peak), step, zero)
-        return self.op("Mul", self.op("MatMulIntegerToFloat", quantised, values.name, step, scales.name, zero), peak)
+        steps, zero = self.op("Mul", peaks, 1 / 127), np.uint8(128)
+        quantised = self.op("QuantizeLinear", x, steps, self.op("Expand", zero, self.op("Shape", steps)), axis=0)
+        product = self.op("MatMulIntegerToFloat", quantised, values.name, 1.0, scales.name, zero)
+        return self.op("Mul", product, self.op("Unsqueeze", steps, [1]))
+
+    def float_rows(self, inputs: Sequence[int], *sources: str) -> str:
+        """The weights of `row_linear` for these inputs alone."""
+        values, scales = self._weights(sources, "columns")
+        return self.op("Mul", self.op("Cast", self.op("Gather", values.name, inputs), to=FLOAT), scales.name)
 
     def rms_norm(self, x: str, source: str, epsilon: float) -> str:
         return self.op("RMSNormalization", x, self.weight(source), epsilon=epsilon)

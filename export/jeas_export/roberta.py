@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,46 +17,55 @@ from jeas_models.scorer import Scorer
 TORCH_CLASS = Scorer
 _WORDS = "roberta.embeddings.word_embeddings.weight"
 _OUTLIERS = [77, 588]  # The dimensions of roberta-base's state that dwarf all others.
+_GELU_DEPTH = 0.17  # How far below zero it reaches.
 
 
 class _RobertaGraph(Graph):
     def __init__(self, plan: WeightPlan, config: Any) -> None:
         super().__init__(plan)
         self.config = config
-        self.outliers = [dimension for dimension in _OUTLIERS if dimension < config.hidden_size]
+        self.outliers = [dimension % config.hidden_size for dimension in _OUTLIERS]  # Any two do for a tiny model.
 
     def norm(self, x: str, layer: str) -> str:
         scale, shift = self.weight(f"{layer}.weight"), self.weight(f"{layer}.bias")
         return self.op("LayerNormalization", x, scale, shift, epsilon=self.config.layer_norm_eps)
 
-    def product(self, x: str, *layers: str, outliers: Sequence[int] = ()) -> str:
-        """The adapter is merged, so that checks pay nothing for it. For gaps, its share is taken out again."""
-        tuned = self.row_linear(x, *(f"{layer}.weight" for layer in layers), outliers=outliers)
+    def greatest(self, x: str) -> str:
+        return self.op("ReduceMax", x, [1], keepdims=0)
+
+    def addend(self, x: str, layers: Sequence[str], term: Callable[[], str]) -> str:
+        """The adapter is merged, so that checks pay nothing for it. For gaps, its share is taken out of `term`."""
         if not self.has_adapter(layers[0]):
-            return tuned
-        return self.either(
-            "is_tuned",
-            lambda: self.op("Identity", tuned),
-            lambda: self.op(
-                "Sub", tuned, self.op("Concat", *(self.adapter_share(x, each) for each in layers), axis=-1)
-            ),
-        )
+            return term()
+        shares = (self.adapter_share(x, layer) for layer in layers)
+        return self.either("is_tuned", term, lambda: self.op("Sub", term(), self.op("Concat", *shares, axis=-1)))
 
-    def add_and_norm(self, x: str, inner: str, layer: str) -> str:
-        update = self.op("Add", self.product(inner, f"{layer}.dense"), self.weight(f"{layer}.dense.bias"))
-        return self.norm(self.op("Add", update, x), f"{layer}.LayerNorm")
+    def from_state(self, x: str, *layers: str) -> str:
+        """The outliers stay in floats, since their size would leave no precision for the rest."""
+        weights = [f"{layer}.weight" for layer in layers]
+        rest = self.op("Mul", x, np.isin(range(self.config.hidden_size), self.outliers, invert=True).astype(np.float32))
+        product = self.row_linear(rest, self.greatest(self.op("Abs", rest)), *weights)
+        outliers, exact = self.op("Gather", x, self.outliers, axis=1), self.float_rows(self.outliers, *weights)
+        return self.op("Add", product, self.addend(x, layers, lambda: self.op("MatMul", outliers, exact)))
 
-    def layer(self, x: str, name: str) -> str:
+    def add_and_norm(self, x: str, inner: str, peaks: str, layer: str) -> str:
+        dense = f"{layer}.dense"
+        product, bias = self.row_linear(inner, peaks, f"{dense}.weight"), self.weight(f"{dense}.bias")
+        total = self.op("Add", product, self.addend(inner, [dense], lambda: self.op("Add", x, bias)))
+        return self.norm(total, f"{layer}.LayerNorm")
+
+    def layer(self, x: str, by_sentence: str, name: str) -> str:
+        """`x` is (batch * tokens, width). Attention alone needs the shape `by_sentence`."""
         parts = [f"{name}.attention.self.{part}" for part in ("query", "key", "value")]
-        projected = self.product(x, *parts, outliers=self.outliers)
+        projected = self.op("Reshape", self.from_state(x, *parts), by_sentence)
         split = self.ops("Split", 3, projected, axis=-1, num_outputs=3)
         bias = self.weight(*(f"{part}.bias" for part in parts))
         mixed = self.op("MultiHeadAttention", *split, bias, num_heads=self.config.num_attention_heads)
-        x = self.add_and_norm(x, mixed, f"{name}.attention.output")
-        wide = self.product(x, f"{name}.intermediate.dense", outliers=self.outliers)
-        return self.add_and_norm(
-            x, self.op("BiasGelu", wide, self.weight(f"{name}.intermediate.dense.bias")), f"{name}.output"
-        )
+        mixed = self.op("Flatten", mixed, axis=2)
+        x = self.add_and_norm(x, mixed, self.greatest(self.op("Abs", mixed)), f"{name}.attention.output")
+        dense = f"{name}.intermediate.dense"
+        wide = self.op("BiasGelu", self.from_state(x, dense), self.weight(f"{dense}.bias"))
+        return self.add_and_norm(x, wide, self.op("Max", self.greatest(wide), _GELU_DEPTH), f"{name}.output")
 
 
 def _body(plan: WeightPlan, config: Any) -> Graph:
@@ -68,9 +77,10 @@ def _body(plan: WeightPlan, config: Any) -> Graph:
     positions = graph.op("Slice", graph.weight("roberta.embeddings.position_embeddings.weight"), [first], last)
     positions = graph.op("Add", positions, graph.weight("roberta.embeddings.token_type_embeddings.weight"))
     x = graph.norm(graph.op("Add", graph.embed(tokens, _WORDS), positions), "roberta.embeddings.LayerNorm")
+    x, by_sentence = graph.op("Flatten", x, axis=2), graph.op("Concat", graph.op("Shape", tokens), [-1], axis=0)
     for index in range(config.num_hidden_layers):
-        x = graph.layer(x, f"roberta.encoder.layer.{index}")  # (batch, tokens, width)
-    graph.output("states", x)
+        x = graph.layer(x, by_sentence, f"roberta.encoder.layer.{index}")
+    graph.output("states", graph.op("Reshape", x, by_sentence))
     return graph
 
 

@@ -44,6 +44,8 @@ from prose import prose
         ('They call it "a good fit".', 'They call it "a close fit".', "quotation"),
         ("We join the inputs of □.", "We join the inputs of the inputs.", "stutter"),
         ("We test the method.", "We test the the method.", "stutter"),
+        ("Many users □ it.", "A lot of users like it.", "style"),
+        ("It fails as it is slow.", "It fails due to the fact that it is slow.", "style"),
         ("We test the new method.", "We test the new method of the new method.", "stutter"),
     ],
 )

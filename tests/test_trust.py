@@ -49,10 +49,16 @@ def test_revising_a_passage_leaves_its_good_sentences_alone(jeas):
         ("The two resistors are then connected in series.", None),
         ("Both of these constructions also preserve groupoids.", None),
         ("The two model shares one encoder.", "The two models share one encoder."),
+        ("So we ask why the enzyme loses it's activity.", "So we ask why the enzyme loses its activity."),
     ],
 )
 def test_a_passage_keeps_the_idiom_of_its_field(reviser, encoder, text, expected):
     assert [*wordings(Draft(text, is_singled_out=False), reviser, encoder), text][0] == (expected or text)
+
+
+def test_a_faint_doubt_is_enough_where_the_reviser_objects_several_times(reviser, encoder):
+    draft = Draft("We don't know the reason of this phenomena.", is_singled_out=False)
+    assert wordings(draft, reviser, encoder)[0].endswith("know the reason for this phenomenon.")
 
 
 def test_when_no_rewrite_is_safe_plain_typos_are_still_mended(reviser, monkeypatch):

@@ -17,6 +17,7 @@ _FUNCTION_WORDS = frozenset(
     " which who whom whose where when while there their they them its our ours also such about can will use used uses"
     " using but each both one".split()
 )
+_CONTRACTED, _CONTRACTED_NOT = re.compile(r"(?<=\w)'(?:s|re|ve|ll|m)\b"), re.compile(r"\b(?:\w+n't|cannot)\b")
 WORDS_PER_GAP = 2
 _PASSED_GAP = 3.0
 
@@ -29,6 +30,7 @@ def root(word: str) -> str:
 @functools.lru_cache(maxsize=64)  # A draft is asked about again for each of its candidates.
 def content_words(text: str) -> list[str]:
     """In lower case, with typos read as what was probably meant."""
+    text = _CONTRACTED.sub("", _CONTRACTED_NOT.sub("not", text))
     words = ((lexicon().likely_meant(word) or word).lower() for word in WORD.findall(text))
     return [word for word in words if len(word) > 2 and word not in _FUNCTION_WORDS]
 

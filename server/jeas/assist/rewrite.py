@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 MOST_REWRITES = 3
 MAX_SENTENCE_CHARACTERS = 700
 MIN_WORDS = 3  # Fewer are a label or a table cell.
-_HEADING_WORDS, _OBJECTIONS_TO_REWORD = 7, 2
-_DOUBT_TO_MEND, _MEAN_DOUBT_TO_REWORD = 0.5, 0.06
+_HEADING_WORDS, _SEVERAL_OBJECTIONS = 7, 2
+_FAINT_DOUBT, _CLEAR_DOUBT, _MEAN_DOUBT_TO_REWORD = 0.2, 0.5, 0.06
 SEARCH = Search(width=6, max_tokens=0, margin=3.0, length_reward=0.4)
 # All in nats.
 NEW_WORD_COST, TIMID_NEW_WORD_COST = 0.4, 4.0
@@ -71,10 +71,12 @@ def _licence(draft: Draft, reviser: Reviser, encoder: Encoder | None) -> Literal
     if not encoder or (words < _HEADING_WORDS and draft.text[-1] not in ".?!"):
         return "leave"
     scores = [score * (word not in draft.terms) for word, score in doubts(draft.text, encoder)]
-    if max(scores) < _DOUBT_TO_MEND:
+    if max(scores) < _FAINT_DOUBT:
         return "leave"
     objections = reviser.objections(draft.prompt, spell(draft.text), LEAST_OBJECTION)
-    is_rough = objections >= _OBJECTIONS_TO_REWORD and sum(scores) > _MEAN_DOUBT_TO_REWORD * len(scores)
+    if max(scores) < _CLEAR_DOUBT:
+        return "mend" if objections >= _SEVERAL_OBJECTIONS else "leave"
+    is_rough = objections >= _SEVERAL_OBJECTIONS and sum(scores) > _MEAN_DOUBT_TO_REWORD * len(scores)
     return "reword" if is_rough else "mend" if objections else "leave"
 
 

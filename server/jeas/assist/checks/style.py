@@ -81,13 +81,17 @@ def _contractions(text: str) -> Iterator[Fault]:
         yield replacing("contraction", found.span(), *([] if is_inverted else [like(stem, full)]))
 
 
-def style_faults(text: str) -> list[Fault]:
+def wording_faults(text: str) -> list[Fault]:
     faults = [*_contractions(text)]
     for item, pattern in _PATTERNS.items():
         for found in pattern.finditer(text):
             others = _PHRASES[item][found[0].lower()].split("/")
             faults.append(replacing(item, found.span(), *(like(found[0], other) for other in others)))
-    words = list(WORD.finditer(text))
+    return faults
+
+
+def style_faults(text: str) -> list[Fault]:
+    faults, words = wording_faults(text), list(WORD.finditer(text))
     if len(words) > LONG_SENTENCE_WORDS and text[-1] == "." and ";" not in text:
         faults.append(Fault("long-sentence", 0, words[2].end(), rule="long-sentence"))
     return faults

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Callable
 
+from jeas.assist.checks.style import wording_faults
 from jeas.assist.guard import claims, names, numbers
 from jeas.text.prose import GAP, PLACEHOLDERS, TOKEN, quotations
 
@@ -46,6 +47,11 @@ def stutters(draft: str, candidate: str) -> bool:
     return bool(_repeats(candidate) - _repeats(draft))
 
 
+def _lowers_the_style(draft: str, candidate: str) -> bool:
+    """We must not write what our own rubric would flag."""
+    return len(wording_faults(candidate)) > len(wording_faults(draft))
+
+
 _CHECKS: dict[str, Callable[[str, str], bool]] = {
     "placeholder": _placeholders,
     "gap left": _gap_left,
@@ -63,6 +69,7 @@ _CHECKS: dict[str, Callable[[str, str], bool]] = {
     "quotation": _quotation,
     "afterthought": _trails_off,
     "stutter": stutters,
+    "style": _lowers_the_style,
 }
 
 

@@ -161,6 +161,10 @@ def test_typing_in_one_line_of_latex_equals_parsing_afresh(before, after, old, n
         assert again.blocks == Document(edited, "latex", Macros()).blocks
 
 
+def test_a_let_aligned_with_tabs_hides_nothing():
+    assert view("\\let\\ifdraft\t=\t\\iffalse\n\nIt holds.\n\n\\ifx\\a\\b\\fi\\fi") == "It holds."
+
+
 def test_a_comment_ends_at_a_bare_carriage_return():
     source = "\\begin{equation}\ra % b\r\rsum of all terms\r% c\r\\end{equation}\rIt holds."
     assert view(source) == view(source.replace("\r", "\n")) and "sum" not in view(source)

@@ -19,10 +19,11 @@ VERBATIM_COMMAND = (
 )
 _LANDMARK = re.compile(
     rf"(?=[\\%\r\n])(?:(?P<blank>{BLANK_LINE})|{COMMENT}|{VERBATIM_COMMAND}|\\href\{{[^}}\r\n]{{0,999}}\}}|\\[\\%]"
-    r"|\\(?P<side>begin|end) ?\{(?P<name>\w+)\*?\}|\\let *\\\w+ *=? *\\iffalse|(?P<disabled>\\iffalse\b|\\if0\b))"
+    r"|\\(?P<side>begin|end) ?\{(?P<name>\w+)\*?\}"
+    r"|\\let[ \t]*\\\w+[ \t=]*\\iffalse|(?P<disabled>\\iffalse\b|\\if0\b))"
 )
 _EDGE = re.compile(r"\\(begin|end) ?\{([^{}*\s]+)\*?\}")
-_CONDITIONAL = re.compile(rf"{COMMENT}|\\[\\%]|\\newif *\\\w+|\\(if(?!f\b|thenelse)[a-zA-Z@]*|fi\b|else\b)")
+_CONDITIONAL = re.compile(rf"{COMMENT}|\\[\\%]|\\newif[ \t]*\\\w+|\\(if(?!f\b|thenelse)[a-zA-Z@]*|fi\b|else\b)")
 
 
 class Regions:

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 
 from jeas.text.latex_commands import Macros
-from jeas.text.plain import BLANK_LINE, LINE_END
+from jeas.text.lines import line_start
+from jeas.text.plain import BLANK_LINE
 from jeas.text.prose import Span
 
 COMMENT = r"%[^\r\n]*"
@@ -56,7 +57,7 @@ class Regions:
     def _counts(self, name: str, edge: re.Match[str]) -> bool:
         if self._macros.is_verbatim(name):
             return edge[1] == "end"
-        line = re.split(LINE_END, self._source[max(0, edge.start() - 200) : edge.start()])[-1]
+        line = self._source[line_start(self._source, edge.start(), max(0, edge.start() - 200)) : edge.start()]
         return not re.search(r"(?<!\\)%", line)
 
     def disabled_end(self, start: int) -> int | None:

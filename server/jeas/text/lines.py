@@ -10,6 +10,11 @@ _CODECS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32
 _REST_OF_LINE = re.compile(r"[^\r\n]*")
 
 
+def line_start(text: str, offset: int, earliest: int = 0) -> int:
+    start = text.rfind("\n", earliest, offset) + 1 or earliest
+    return text.rfind("\r", start, offset) + 1 or start
+
+
 class ChangedLine(NamedTuple):
     start: int
     before: str
@@ -19,8 +24,7 @@ class ChangedLine(NamedTuple):
 def changed_line(old: str, new: str) -> ChangedLine | None:
     """The line in which two texts differ, if there is only one."""
     same = bisect.bisect(range(len(old)), False, key=lambda last: not new.startswith(old[: last + 1]))
-    start = old.rfind("\n", 0, same) + 1
-    start = old.rfind("\r", start, same) + 1 or start
+    start = line_start(old, same)
     before, after = (next(_REST_OF_LINE.finditer(text, start)) for text in (old, new))
     return ChangedLine(start, before[0], after[0]) if old[before.end() :] == new[after.end() :] else None
 

@@ -49,7 +49,8 @@ def stutters(draft: str, candidate: str) -> bool:
 
 def _lowers_the_style(draft: str, candidate: str) -> bool:
     """We must not write what our own rubric would flag."""
-    return len(wording_faults(candidate)) > len(wording_faults(draft))
+    faults = wording_faults(candidate)
+    return bool(faults) and len(faults) > len(wording_faults(draft))
 
 
 _CHECKS: dict[str, Callable[[str, str], bool]] = {
